@@ -1,0 +1,60 @@
+//! The code of every diagnostic. Codes are part of the JSON output, so they never change.
+
+/// What went wrong, shown in kebab case: `unknown-name`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Code {
+    // Text
+    Syntax,
+
+    // Dice
+    BadDice,
+    BadRig,
+
+    // Names and declarations
+    UnknownName,
+    AmbiguousName,
+    Duplicate,
+    MissingStat,
+    NotAllowedHere,
+
+    // Packs and changes
+    Removed,
+
+    // Values
+    WrongType,
+    WrongUnit,
+    WrongArguments,
+    Arithmetic,
+    NoSuchItem,
+
+    // Running
+    Cycle,
+    TiedBases,
+    RollNotAllowed,
+    NoCharacter,
+    NotHeld,
+    NotApplied,
+    BadChoice,
+    Refused,
+    AssertionFailed,
+    NotExact,
+
+    // Checks
+    TableGap,
+
+    // Hooks
+    Script,
+
+    // Limits
+    TooLarge,
+    TooDeep,
+    TooMuchWork,
+    Interrupted,
+
+    // Commands
+    BadCommand,
+
+    // Files
+    File,
+}

@@ -1,0 +1,70 @@
+//! Errors, warnings and notes, as data. `render` draws them.
+
+mod code;
+
+pub use code::Code;
+
+use crate::source::Span;
+
+/// A result whose failure is a message for the user.
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+/// Written for someone who has never programmed: a plain sentence, a place and a next step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    /// The next step.
+    pub help: String,
+    pub span: Option<Span>,
+    /// Other places that matter, each with a few words on why.
+    pub related: Vec<(Span, String)>,
+    /// The rules and hooks that led here, innermost first, each with the place that used it.
+    pub trail: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(code: Code, message: impl Into<String>, help: impl Into<String>) -> Box<Self> {
+        Box::new(Diagnostic {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            help: help.into(),
+            span: None,
+            related: Vec::new(),
+            trail: Vec::new(),
+        })
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>, help: impl Into<String>) -> Box<Self> {
+        Box::new(Diagnostic { severity: Severity::Warning, ..*Self::error(code, message, help) })
+    }
+
+    pub fn note(code: Code, message: impl Into<String>, help: impl Into<String>) -> Box<Self> {
+        Box::new(Diagnostic { severity: Severity::Note, ..*Self::error(code, message, help) })
+    }
+
+    /// Gives it a place, unless it has one: the innermost caller that knows a place wins.
+    pub fn at(mut self: Box<Self>, span: &Span) -> Box<Self> {
+        self.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    /// Points at a second place.
+    pub fn also(mut self: Box<Self>, span: &Span, label: impl Into<String>) -> Box<Self> {
+        self.related.push((span.clone(), label.into()));
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,33 @@
+//! Every limit on size, nesting and work. `docs/limits.md` states them for users.
+
+// Text
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 16 << 20;
+/// Brackets and blocks inside one another.
+pub const NESTING: usize = 64;
+/// Operators, calls and dots in one unbracketed chain.
+pub const CHAIN: usize = 500;
+
+// Values
+
+/// Digits in a written number.
+pub const NUMBER_DIGITS: usize = 10_000;
+/// Bits in the top or bottom of a computed fraction: about 10,000 digits.
+pub const NUMBER_BITS: usize = 33_300;
+/// Bytes in a text.
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Values in a list or record, counting those inside others.
+pub const LIST_ITEMS: usize = 100_000;
+
+// Dice
+
+/// Dice thrown for one roll, explosions and rerolls included.
+pub const DICE: usize = 1_000_000;
+
+// Running
+
+/// Rules, stats, tables and hooks that lead to one another.
+pub const CALL_DEPTH: usize = 200;
+/// Steps of work for one line or one test, shared by the language and rhai.
+pub const STEPS: u64 = 10_000_000;

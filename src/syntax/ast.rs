@@ -1,0 +1,373 @@
+//! The syntax tree: what was written, with no name looked up yet.
+
+use ecow::EcoString;
+
+use crate::dice::{Arithmetic, Comparison, Term};
+use crate::name::Name;
+use crate::number::Number;
+use crate::source::Span;
+
+/// A name, bare or quoted, and where it stands.
+#[derive(Clone, Debug)]
+pub struct Ident {
+    pub name: Name,
+    pub span: Span,
+}
+
+/// One part of a line typed at the prompt.
+#[derive(Clone, Debug)]
+pub enum LinePart {
+    Item(Item),
+    Statement(Expr),
+}
+
+/// Anything that stands at the top of a file or between a definition's braces. The parser accepts
+/// every item in both places; the ruleset says which are out of place.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    /// An item with a syntax error, already reported. Its name, if that much could be read, is
+    /// kept so that its uses are not reported too.
+    Invalid(Option<Ident>),
+    /// `use palladium`, `use elemental-magick`, or, quoted, `use "../other"`.
+    Use {
+        pack: EcoString,
+        quoted: bool,
+        span: Span,
+    },
+    /// `unit round, rounds = 6 seconds`; `unit gold`.
+    Unit {
+        names: Vec<Ident>,
+        equals: Option<Expr>,
+    },
+    /// `stacking morale, luck`.
+    Stacking(Vec<Ident>),
+    /// `section "Attributes" { iq as "I.Q.", me }`: a heading on the sheet, and labelled stats.
+    Section {
+        title: Ident,
+        stats: Vec<(Ident, Option<EcoString>)>,
+    },
+    Kind(Definition),
+    /// `race Troll extends Ogre { … }`; the first word is the kind.
+    Definition(Ident, Definition),
+    Stat(Box<Stat>),
+    Table(Box<Table>),
+    Routine(Box<Routine>),
+    Test {
+        name: Ident,
+        body: Expr,
+    },
+    /// `change` before a kind, definition, stat, table, rule or action.
+    Change(Box<Item>),
+    /// `change spell where circle >= 9 { … }`; with no `where`, `change every spell { … }`.
+    ChangeWhere {
+        kind: Ident,
+        filter: Option<Expr>,
+        items: Vec<Item>,
+    },
+    /// `remove spell Charm`, `remove stat carry`, `remove rule critical`, `remove kind ward`;
+    /// inside braces also `remove before soak`, `remove after soak`, `remove choose hobbies`.
+    RemoveNamed {
+        what: Ident,
+        name: Ident,
+    },
+    /// `remove wits`, `remove Climb.bonus`; `remove requires` arrives as the name `requires`.
+    RemoveModifiers(Expr),
+    /// `remove grant Climb, Swim`.
+    RemoveGrants(Vec<Expr>),
+    /// `was "Trol", "Trolle"`.
+    Was(Vec<Ident>),
+    /// `limit 1`.
+    Limit(Expr),
+    /// `might = 5d6`, `Climb.bonus += 10% as morale`, `speed at least 5 ft`.
+    Modifier {
+        target: Expr,
+        operation: Operation,
+        value: Expr,
+        stacking: Option<Ident>,
+    },
+    Requires(Box<Requirement>),
+    Expect(Box<Requirement>),
+    /// `grant Regeneration, Climb(rating = 2)`, `grant spell where circle <= 2`.
+    Grant(Vec<Expr>),
+    /// `when c { … } else { … }`; an `else when` is a `When` inside `otherwise`.
+    When {
+        condition: Expr,
+        items: Vec<Item>,
+        otherwise: Vec<Item>,
+    },
+    /// `every spell where circle == 1 { damage += 1 }`.
+    Every {
+        kind: Ident,
+        filter: Option<Expr>,
+        items: Vec<Item>,
+    },
+    /// `each 1 round { … }`.
+    Each {
+        period: Expr,
+        body: Body,
+    },
+    /// `after soak { … }`, `before spell.effect rhai { … }`.
+    Hook {
+        timing: Timing,
+        kind: Option<Ident>,
+        routine: Ident,
+        body: Body,
+    },
+}
+
+/// A kind or a definition. The braces may be left out when they would be empty.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Ident,
+    pub extends: Option<Ident>,
+    pub items: Vec<Item>,
+}
+
+/// `[hidden] WORD name [was "old", …] [: type] [= formula] [ending]`.
+#[derive(Clone, Debug)]
+pub struct Stat {
+    pub role: Role,
+    pub name: Ident,
+    /// Kept off the sheet.
+    pub hidden: bool,
+    pub was: Vec<Ident>,
+    pub ty: Option<Type>,
+    pub formula: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Role {
+    Input,
+    /// `rolled x = 1d6 [each level]`.
+    Rolled {
+        each_level: bool,
+    },
+    /// `stat`.
+    Derived,
+    /// `pool x = 10 [at least 0]`.
+    Pool {
+        floor: Option<Expr>,
+    },
+    /// `key tongue: text`.
+    Key,
+    /// `choose x [= count] from list`; the formula is the count.
+    Choice {
+        from: Expr,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Set,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    AtLeast,
+    AtMost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Timing {
+    Before,
+    After,
+}
+
+/// `condition [else "message"]`.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub condition: Expr,
+    pub message: Option<Expr>,
+}
+
+/// One or more alternatives, joined by `or`.
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub options: Vec<TypeOption>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeOption {
+    /// `number`, `none`, `skill`, `held skill`.
+    Named { name: Ident, held: bool },
+    /// `"touch"`.
+    Literal(EcoString),
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: Ident,
+    pub on: Option<Expr>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub key: RowKey,
+    pub key_span: Span,
+    pub value: Expr,
+}
+
+/// The expressions here are literals: a number, perhaps negative or with a unit, a text, a truth,
+/// `none`, or the name of a definition.
+#[derive(Clone, Debug)]
+pub enum RowKey {
+    One(Expr),
+    /// `1..3`, `..15`, `18..`.
+    Range(Option<Expr>, Option<Expr>),
+    /// `else: …`, for every key that no row has.
+    Else,
+}
+
+/// A rule or an action.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub is_action: bool,
+    pub name: Ident,
+    /// `None` when the brackets are left out.
+    pub parameters: Option<Vec<Parameter>>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Option<Type>,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// A block, or what follows `=`.
+    Code(Expr),
+    /// The text between the braces of `rhai { … }`.
+    Script(Span),
+}
+
+/// An expression or a statement.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// Includes any brackets around it.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// Stands for something with a syntax error, already reported.
+    Invalid,
+    None,
+    Truth(bool),
+    Number(Number),
+    Text(EcoString),
+    /// `"hits for {damage}"`: texts and expressions, in order.
+    Template(Vec<Expr>),
+    /// `90 ft`, `1d6 minutes`; `35%` has the unit `percent`.
+    WithUnit(Box<Expr>, Ident),
+    Dice(Box<Term<Expr>>),
+    List(Vec<Expr>),
+    Record(Vec<(Ident, Expr)>),
+    /// Also `self`, `own`, `it`, `old`, `active` and the other contextual words.
+    Name(Name),
+    /// `hero.might`. The name may be a reserved word, as in `hero.has(X)`.
+    Member(Box<Expr>, Ident),
+    Index(Box<Expr>, Box<Expr>),
+    Call(Box<Expr>, Vec<Argument>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Has(Box<Expr>),
+    Roll(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    Where(Box<Expr>, Box<Expr>),
+    /// `by level { 1: 0, 4: 2 }`, with keys that rise. In `by level [a, b]` they are 1, 2, ….
+    By {
+        of: Box<Expr>,
+        rows: Vec<Row>,
+        listed: bool,
+    },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Option<Box<Expr>>,
+    },
+    Block(Vec<Expr>),
+
+    Let {
+        name: Ident,
+        ty: Option<Box<Type>>,
+        value: Box<Expr>,
+    },
+    /// `x = 1`, or with an operator, `x += 1`.
+    Assign {
+        place: Box<Expr>,
+        operator: Option<Arithmetic>,
+        value: Box<Expr>,
+    },
+    For {
+        name: Ident,
+        list: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Repeat {
+        times: Box<Expr>,
+        body: Box<Expr>,
+    },
+    While {
+        condition: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Return(Option<Box<Expr>>),
+    Requires(Box<Requirement>),
+    /// `assert x [else "message"]`.
+    Assert(Box<Requirement>),
+    Say(Box<Expr>),
+    Refill(Box<Expr>),
+    /// `apply X [to C] [lasting T]`. Here and below, C defaults to `self`.
+    Apply {
+        what: Box<Expr>,
+        to: Option<Box<Expr>>,
+        lasting: Option<Box<Expr>>,
+    },
+    /// `remove X [from C]`.
+    Remove {
+        what: Box<Expr>,
+        from: Option<Box<Expr>>,
+    },
+    /// `grant X [to C]`.
+    Grant {
+        what: Box<Expr>,
+        to: Option<Box<Expr>>,
+    },
+    /// `revoke X [from C]`.
+    Revoke {
+        what: Box<Expr>,
+        from: Option<Box<Expr>>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: Option<Ident>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Or,
+    And,
+    Compare(Comparison),
+    /// `x in xs`. `x not in xs` is a `Not` around it.
+    In,
+    /// `1..5`: the list of whole numbers. Looser than `+`, tighter than comparisons.
+    Range,
+    Arithmetic(Arithmetic),
+    Of,
+}

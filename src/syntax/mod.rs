@@ -1,0 +1,3 @@
+//! Text to syntax trees. pest's types stay inside this module.
+
+pub mod ast;
