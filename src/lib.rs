@@ -1,9 +1,13 @@
 //! Lorewright runs tabletop role-playing rules.
 
+mod character;
 mod diagnostic;
 mod dice;
+mod ids;
 mod limits;
 mod name;
 mod number;
+mod ruleset;
 mod source;
 mod syntax;
+mod value;

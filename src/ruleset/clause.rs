@@ -1,0 +1,147 @@
+//! What stands between a definition's braces, flattened: one clause for each thing it does.
+
+use std::sync::Arc;
+
+use super::code::{Argument, Body, Expr, Requirement};
+use super::declaration::Implementation;
+use crate::ids::{DefId, KindId, PackId, RoutineId, StatId};
+use crate::name::Name;
+use crate::source::Span;
+use crate::syntax::ast::{Operation, Timing};
+
+/// A definition's clauses, a kind's (which all its definitions inherit), or those at the top level
+/// (which hold for every character). A `change` appends to them.
+pub type Clauses = Vec<Arc<Clause>>;
+
+#[derive(Debug)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    /// The `when` blocks around it, outermost first.
+    pub guards: Vec<Arc<Guard>>,
+    pub span: Span,
+    pub pack: PackId,
+    /// Whether it was written in a `change`.
+    pub is_change: bool,
+    /// Rises through all packs in pack order, then source order. Hooks run in this order.
+    pub order: u32,
+}
+
+#[derive(Debug)]
+pub struct Guard {
+    pub condition: Expr,
+    /// In the `else` of its `when`.
+    pub negated: bool,
+    /// The condition is `active`, or `active and …`: only such clauses work in a bare effect.
+    pub needs_active: bool,
+}
+
+#[derive(Debug)]
+pub enum ClauseKind {
+    /// `Operation::Set` gives a base; the rest are modifiers. A formula given where a stat is
+    /// declared inside a definition, or declared again in a kind, is such a base too.
+    Modify {
+        target: Target,
+        operation: Operation,
+        value: Expr,
+        stacking: Option<Name>,
+    },
+    /// What a choice is made from; the last that applies wins. Its count is a base of the stat.
+    Options {
+        choice: StatId,
+        from: Expr,
+    },
+    Requires(Requirement),
+    Expect(Requirement),
+    Grant(Grant),
+    Each {
+        period: Expr,
+        body: Body,
+    },
+    /// In a hook on a kind's or definition's rule, the last local (after any `result`) is `it`,
+    /// the definition whose rule was called.
+    Hook {
+        timing: Timing,
+        routine: RoutineId,
+        body: Body,
+    },
+    /// A body for a kind's or definition's rule or action. The last in the lineage wins, and `old`
+    /// in it is the one before.
+    Implement {
+        routine: RoutineId,
+        implementation: Arc<Implementation>,
+    },
+    /// Cancels matching clauses that come earlier in the lineage.
+    Remove(Removal),
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    /// A stat of the holder.
+    Character(StatId),
+    /// A stat of this definition, whether held or not.
+    Own(StatId),
+    /// `Climb.bonus`; with a key, `Language("Elvish").bonus`.
+    Other { def: DefId, key: Option<Expr>, stat: StatId },
+    /// `every spell where … { stat … }`. In the filter and the value, local 0 is the spell.
+    Every { kind: KindId, filter: Option<Arc<Expr>>, stat: StatId },
+}
+
+#[derive(Debug)]
+pub enum Grant {
+    /// `grant Language("Elvish", rating = 2)`. The inputs are bases that the player's own beat.
+    One { def: DefId, key: Option<Expr>, inputs: Vec<(StatId, Argument)> },
+    /// `grant spell where circle <= 2`: a list, evaluated with `own` but with no subject.
+    Many(Expr),
+}
+
+#[derive(Debug)]
+pub enum Removal {
+    /// Bases and modifiers aimed at a stat of the holder, of this definition, or of `every` one.
+    Modifiers(StatId),
+    /// Those aimed at a stat of one other definition.
+    ModifiersOf(DefId, StatId),
+    /// Also takes the definition out of a `Grant::Many`.
+    Grant(DefId),
+    Hook(Timing, RoutineId),
+    Requirements,
+    /// A choice's count and options.
+    Choice(StatId),
+}
+
+impl Target {
+    pub fn stat(&self) -> StatId {
+        match self {
+            Target::Character(stat)
+            | Target::Own(stat)
+            | Target::Other { stat, .. }
+            | Target::Every { stat, .. } => *stat,
+        }
+    }
+}
+
+impl Clause {
+    pub fn needs_active(&self) -> bool {
+        self.guards.iter().any(|guard| guard.needs_active)
+    }
+}
+
+impl Removal {
+    pub fn cancels(&self, clause: &Clause) -> bool {
+        match (self, &clause.kind) {
+            (Removal::ModifiersOf(of, removed), ClauseKind::Modify { target, .. }) => {
+                matches!(target, Target::Other { def, stat, .. } if (def, stat) == (of, removed))
+            }
+            (
+                Removal::Modifiers(stat) | Removal::Choice(stat),
+                ClauseKind::Modify { target, .. },
+            ) => target.stat() == *stat && !matches!(target, Target::Other { .. }),
+            (Removal::Choice(stat), ClauseKind::Options { choice, .. }) => stat == choice,
+            (Removal::Grant(removed), ClauseKind::Grant(Grant::One { def, .. })) => removed == def,
+            (Removal::Hook(when, on), ClauseKind::Hook { timing, routine, .. }) => {
+                (when, on) == (timing, routine)
+            }
+            (Removal::Requirements, ClauseKind::Requires(_)) => true,
+            _ => false,
+        }
+    }
+}

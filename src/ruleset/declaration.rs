@@ -1,0 +1,175 @@
+//! The things that a pack declares.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use rustc_hash::FxHashMap;
+
+use super::clause::Clauses;
+use super::code::{Body, Expr, Type};
+use crate::ids::{DefId, KindId, PackId, RoutineId, StatId};
+use crate::name::{Key, Name};
+use crate::source::Span;
+use crate::value::{DefHead, Value};
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub name: EcoString,
+    /// By pack index: itself, the prelude, and all that it uses, directly or not.
+    pub sees: Vec<bool>,
+}
+
+/// Where something was declared.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub pack: PackId,
+    /// Its name.
+    pub name_span: Span,
+    /// The whole declaration.
+    pub span: Span,
+    /// Each `change` of it since, whole.
+    pub changes: Vec<(PackId, Span)>,
+    /// The `remove` that took it away. It keeps its place, and leaves every list and lookup.
+    pub removed: Option<(PackId, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub name: Name,
+    pub origin: Origin,
+    pub parent: Option<KindId>,
+    /// How many of this kind and its sub-kinds one character may hold.
+    pub limit: Option<usize>,
+    /// Declared here, not in a parent.
+    pub key: Option<StatId>,
+    /// Declared here, in order.
+    pub members: Vec<(Key, Member)>,
+    pub clauses: Clauses,
+    /// Its definitions and those of its sub-kinds, in order of declaration, without the removed.
+    pub definitions: Vec<DefId>,
+    /// The definitions of exactly this kind, removed ones included.
+    pub by_name: FxHashMap<Key, DefId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub head: Arc<DefHead>,
+    pub origin: Origin,
+    pub parent: Option<DefId>,
+    pub was: Vec<Name>,
+    /// Declared in this definition alone, in order.
+    pub members: Vec<(Key, Member)>,
+    pub clauses: Clauses,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Member {
+    Stat(StatId),
+    Routine(RoutineId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Character,
+    Kind(KindId),
+    Definition(DefId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Stat {
+    pub name: Name,
+    pub origin: Origin,
+    pub owner: Owner,
+    pub role: Role,
+    /// As declared. An input with no type has that of its default, if that is a literal.
+    pub ty: Option<Type>,
+    /// The default, then each `change` of it; `old` is the one before. Empty for a stat that every
+    /// definition must give, for a key, and for a choice.
+    pub formulas: Vec<Arc<Expr>>,
+    pub hidden: bool,
+    pub was: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Role {
+    Input,
+    Rolled {
+        each_level: bool,
+    },
+    Derived,
+    Pool {
+        floor: Option<Arc<Expr>>,
+    },
+    Key,
+    /// Reads as the list of its picks; `.max` is how many may be picked, 0 if no base applies.
+    Choice,
+}
+
+/// A rule or an action.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub name: Name,
+    pub origin: Origin,
+    pub owner: Owner,
+    pub is_action: bool,
+    /// The first body, then each `change` of it; never empty. `ClauseKind::Implement` lies on top.
+    pub versions: Vec<Arc<Implementation>>,
+}
+
+#[derive(Debug)]
+pub struct Implementation {
+    /// As many in every body of one routine. Whatever a later body leaves out of a parameter (the
+    /// type, the default, or the whole list) is copied from the one it replaces.
+    pub parameters: Vec<Parameter>,
+    pub body: Body,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub ty: Option<Type>,
+    /// May read earlier parameters.
+    pub default: Option<Arc<Expr>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: Name,
+    pub origin: Origin,
+    pub on: Option<Arc<Expr>>,
+    /// The rows as declared, then those of each `change`. The last layer with the key wins, `old`
+    /// is the one before, and an `Else` row is tried only when no layer has the key.
+    pub layers: Vec<Arc<[Row]>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub key: RowKey,
+    pub key_span: Span,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum RowKey {
+    /// Numbers or quantities, both ends included. One number is a range of one.
+    Range(Option<Value>, Option<Value>),
+    /// A text, truth, definition or `none`.
+    Is(Value),
+    Else,
+}
+
+/// A heading on the sheet, and its stats with their labels.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub title: Name,
+    pub stats: Vec<(StatId, Option<EcoString>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: Name,
+    pub pack: PackId,
+    pub span: Span,
+    pub body: Arc<Expr>,
+}

@@ -1,0 +1,80 @@
+//! The loaded rules, with every name resolved.
+
+mod clause;
+mod code;
+mod declaration;
+mod query;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use clause::*;
+pub use code::*;
+pub use declaration::*;
+pub use query::{Inherited, Meaning};
+
+use crate::ids::{DefId, KindId, PackId, RoutineId, StatId, TableId};
+use crate::name::{Key, Name};
+use crate::value::Unit;
+
+#[derive(Clone, Debug, Default)]
+pub struct Ruleset {
+    /// In the order loaded; the prelude is first.
+    pub packs: Vec<Pack>,
+    pub kinds: Vec<Kind>,
+    pub definitions: Vec<Definition>,
+    pub stats: Vec<Stat>,
+    pub routines: Vec<Routine>,
+    pub tables: Vec<Table>,
+    /// The clauses at the top level, which hold for every character.
+    pub clauses: Clauses,
+    pub sections: Vec<Section>,
+    pub tests: Vec<Test>,
+
+    /// Under each of their names.
+    pub units: FxHashMap<Key, (PackId, Arc<Unit>)>,
+    pub stackings: Vec<(PackId, Name)>,
+    pub kinds_by_name: FxHashMap<Key, KindId>,
+    /// A character's stats, rules, actions and tables share one namespace.
+    pub globals: FxHashMap<Key, Global>,
+    /// Of every kind.
+    pub definitions_by_name: FxHashMap<Key, Vec<DefId>>,
+    /// The kinds and definitions in which `applier` is written.
+    pub reads_applier: FxHashSet<Owner>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Global {
+    Stat(StatId),
+    Routine(RoutineId),
+    Table(TableId),
+}
+
+macro_rules! index_by {
+    ($($id:ty => $field:ident: $item:ty),*) => {$(
+        impl std::ops::Index<$id> for Ruleset {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.index()]
+            }
+        }
+
+        impl std::ops::IndexMut<$id> for Ruleset {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.index()]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    PackId => packs: Pack,
+    KindId => kinds: Kind,
+    DefId => definitions: Definition,
+    StatId => stats: Stat,
+    RoutineId => routines: Routine,
+    TableId => tables: Table
+}

@@ -1,0 +1,182 @@
+//! Questions that later layers ask of a ruleset.
+
+use std::sync::Arc;
+
+use super::{Clause, ClauseKind, Clauses, Global, Member, Origin, Owner, Ruleset};
+use crate::ids::{DefId, KindId, PackId, RoutineId, StatId, TableId};
+use crate::name::Key;
+
+/// What a bare name means for a character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Stat(StatId),
+    Routine(RoutineId),
+    Table(TableId),
+    Kind(KindId),
+    Definition(DefId),
+    /// Definitions of several kinds.
+    Ambiguous(Vec<DefId>),
+    Nothing,
+}
+
+/// A clause that a definition has, and from where.
+#[derive(Clone, Debug)]
+pub struct Inherited {
+    pub clause: Arc<Clause>,
+    /// The place in the lineage of the kind or definition that wrote it; a child's is higher.
+    pub generation: usize,
+}
+
+impl Ruleset {
+    /// Stands for the prompt, which sees every pack.
+    pub const EVERY_PACK: PackId = PackId(u32::MAX);
+
+    pub fn sees(&self, from: PackId, pack: PackId) -> bool {
+        self.packs.get(from.index()).is_none_or(|from| from.sees.get(pack.index()) == Some(&true))
+    }
+
+    fn visible(&self, from: PackId, origin: &Origin) -> bool {
+        origin.removed.is_none() && self.sees(from, origin.pack)
+    }
+
+    pub fn meaning(&self, key: &Key, from: PackId) -> Meaning {
+        match self.globals.get(key) {
+            Some(&Global::Stat(id)) if self.visible(from, &self[id].origin) => Meaning::Stat(id),
+            Some(&Global::Routine(id)) if self.visible(from, &self[id].origin) => {
+                Meaning::Routine(id)
+            }
+            Some(&Global::Table(id)) if self.visible(from, &self[id].origin) => Meaning::Table(id),
+            _ => match self.kinds_by_name.get(key) {
+                Some(&id) if self.visible(from, &self[id].origin) => Meaning::Kind(id),
+                _ => self.definition_named(key, from),
+            },
+        }
+    }
+
+    /// `Definition`, `Ambiguous` or `Nothing`.
+    pub fn definition_named(&self, key: &Key, from: PackId) -> Meaning {
+        let all = self.definitions_by_name.get(key).into_iter().flatten().copied();
+        let found: Vec<DefId> = all.filter(|&id| self.visible(from, &self[id].origin)).collect();
+        match found[..] {
+            [] => Meaning::Nothing,
+            [only] => Meaning::Definition(only),
+            _ => Meaning::Ambiguous(found),
+        }
+    }
+
+    /// The definition of this kind with that name, or failing that the only one of a sub-kind.
+    pub fn definition_of_kind(&self, kind: KindId, key: &Key, from: PackId) -> Meaning {
+        match self.definition_named(key, from) {
+            Meaning::Definition(id) if self.is_a(id, kind) => Meaning::Definition(id),
+            Meaning::Ambiguous(mut found) => {
+                found.retain(|&id| self.is_a(id, kind));
+                match (found.iter().find(|&&id| self[id].head.kind == kind), &found[..]) {
+                    (Some(&id), _) | (None, &[id]) => Meaning::Definition(id),
+                    (None, []) => Meaning::Nothing,
+                    (None, _) => Meaning::Ambiguous(found),
+                }
+            }
+            _ => Meaning::Nothing,
+        }
+    }
+
+    /// The kind, then the kind it extends, and so on.
+    pub fn kind_lineage(&self, kind: KindId) -> impl Iterator<Item = KindId> {
+        std::iter::successors(Some(kind), |&kind| self[kind].parent)
+    }
+
+    /// The definition, then its parents, then its kinds.
+    pub fn lineage(&self, def: DefId) -> impl Iterator<Item = Owner> {
+        std::iter::successors(Some(def), |&def| self[def].parent)
+            .map(Owner::Definition)
+            .chain(self.kind_lineage(self[def].head.kind).map(Owner::Kind))
+    }
+
+    pub fn is_a(&self, def: DefId, kind: KindId) -> bool {
+        self.kind_lineage(self[def].head.kind).any(|ancestor| ancestor == kind)
+    }
+
+    pub fn members_of(&self, owner: Owner) -> &[(Key, Member)] {
+        match owner {
+            Owner::Character => &[],
+            Owner::Kind(kind) => &self[kind].members,
+            Owner::Definition(def) => &self[def].members,
+        }
+    }
+
+    pub fn clauses_of(&self, owner: Owner) -> &Clauses {
+        match owner {
+            Owner::Character => &self.clauses,
+            Owner::Kind(kind) => &self[kind].clauses,
+            Owner::Definition(def) => &self[def].clauses,
+        }
+    }
+
+    /// A stat, rule or action of a definition, inherited or not.
+    pub fn member(&self, def: DefId, key: &Key, from: PackId) -> Option<Member> {
+        self.lineage(def)
+            .flat_map(|owner| self.members_of(owner))
+            .find(|(name, member)| name == key && self.visible(from, self.origin_of(*member)))
+            .map(|(_, member)| *member)
+    }
+
+    pub fn origin_of(&self, member: Member) -> &Origin {
+        match member {
+            Member::Stat(id) => &self[id].origin,
+            Member::Routine(id) => &self[id].origin,
+        }
+    }
+
+    /// Every stat of a definition, those of its furthest ancestor first; or, for `None`, of a
+    /// character.
+    pub fn stats_of(&self, def: Option<DefId>) -> Vec<StatId> {
+        let mut stats: Vec<StatId> = match def {
+            None => (self.globals.values())
+                .filter_map(|global| if let Global::Stat(id) = global { Some(*id) } else { None })
+                .collect(),
+            Some(def) => (self.lineage(def).flat_map(|owner| self.members_of(owner)))
+                .filter_map(
+                    |(_, member)| if let Member::Stat(id) = member { Some(*id) } else { None },
+                )
+                .collect(),
+        };
+        stats.retain(|&id| self[id].origin.removed.is_none());
+        stats.sort_unstable();
+        stats
+    }
+
+    pub fn key_of(&self, def: DefId) -> Option<StatId> {
+        self.kind_lineage(self[def].head.kind).find_map(|kind| self[kind].key)
+    }
+
+    /// Every clause of a definition (for `None`, of the top level) that no `remove` has cancelled,
+    /// its furthest ancestor's first. The `remove` clauses themselves stay.
+    pub fn inherited(&self, def: Option<DefId>) -> Vec<Inherited> {
+        let lineage: Vec<Owner> =
+            def.map_or_else(|| vec![Owner::Character], |def| self.lineage(def).collect());
+        let mut all: Vec<Inherited> = Vec::new();
+        for (generation, owner) in lineage.into_iter().rev().enumerate() {
+            for clause in self.clauses_of(owner) {
+                if let ClauseKind::Remove(removal) = &clause.kind {
+                    // A `remove` spares what is written beside it, whichever comes first.
+                    all.retain(|earlier| {
+                        let beside = earlier.generation == generation
+                            && (earlier.clause.pack, earlier.clause.is_change)
+                                == (clause.pack, clause.is_change);
+                        beside || !removal.cancels(&earlier.clause)
+                    });
+                }
+                all.push(Inherited { clause: clause.clone(), generation });
+            }
+        }
+        all
+    }
+
+    /// A character's stat that the engine itself reads, such as `level`.
+    pub fn stat_named(&self, name: &str) -> Option<StatId> {
+        match self.meaning(&Key::new(name), Self::EVERY_PACK) {
+            Meaning::Stat(id) => Some(id),
+            _ => None,
+        }
+    }
+}
