@@ -4,6 +4,10 @@
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 16 << 20;
+/// Bytes in one definition, table or other item of a file, and in one expression.
+pub const ITEM_BYTES: usize = 1 << 20;
+/// Syntax errors reported for one file.
+pub const SYNTAX_ERRORS: usize = 100;
 /// Brackets and blocks inside one another.
 pub const NESTING: usize = 64;
 /// Operators, calls and dots in one unbracketed chain.

@@ -6,9 +6,32 @@
 pub enum Code {
     // Text
     Syntax,
+    Unclosed,
+    BadEscape,
+    SingleQuotes,
+    NameWithSpaces,
+    ReservedName,
+    ColonForEquals,
+    SingleEquals,
+    ForeignOperator,
+    ChainedComparison,
+    CommaInNumber,
+    BookRange,
+    LooseUnit,
+    PercentRoll,
+    KeysOutOfOrder,
+    TooManyErrors,
 
     // Dice
     BadDice,
+    AmbiguousDice,
+    StrictComparison,
+    ComparesTotal,
+    RerollOnce,
+    ExplodeAfterKeep,
+    ExplodeCondition,
+    ExplodesNotMultiplies,
+    CountsOneDie,
     BadRig,
 
     // Names and declarations

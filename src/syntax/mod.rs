@@ -1,3 +1,28 @@
 //! Text to syntax trees. pest's types stay inside this module.
+//!
+//! Every function takes a span, which may be a part of a larger source, and gives spans into it.
 
 pub mod ast;
+mod dialect;
+mod dice;
+mod grammar;
+mod items;
+mod mistakes;
+mod operands;
+mod operators;
+mod parse;
+mod reader;
+mod rows;
+mod slips;
+mod statements;
+mod stray;
+mod text;
+mod tokens;
+mod words;
+
+pub use parse::{Parsed, parse_expression, parse_file, parse_line};
+pub use tokens::{TokenKind, is_unfinished, split_arguments, tokens};
+pub use words::is_reserved;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,344 @@
+//! Items: what stands at the top of a file or between a definition's braces.
+
+use super::ast::{
+    Body, Definition, Expr, ExprKind, Ident, Item, ItemKind, LinePart, Operation, Parameter, Role,
+    Routine, Stat, Table, Timing, Type, TypeOption,
+};
+use super::grammar::{Pair, Pairs, Rule, take};
+use super::reader::Reader;
+use super::words::is_dash;
+use crate::diagnostic::Code;
+use crate::source::Span;
+
+impl<'a> Reader<'a> {
+    /// Reads an item, and the stray text after it in `rest`.
+    pub fn item(&mut self, pair: Pair<'a>, rest: &mut Pairs<'a>) -> Item {
+        let span = self.span(&pair);
+        let (kind, sound) = self.apart(rest, |reader| reader.item_kind(pair.clone()));
+        let kind = kind.filter(|_| sound).unwrap_or_else(|| ItemKind::Invalid(self.name_of(pair)));
+        Item { kind, span }
+    }
+
+    pub fn line_part(&mut self, pair: Pair<'a>, rest: &mut Pairs<'a>) -> LinePart {
+        if is_statement(pair.as_rule()) {
+            let statement = self.statement(pair, rest);
+            self.check_decimal_comma(&statement);
+            LinePart::Statement(statement)
+        } else {
+            LinePart::Item(self.item(pair, rest))
+        }
+    }
+
+    /// The name that a broken item declares or sets.
+    fn name_of(&mut self, pair: Pair<'a>) -> Option<Ident> {
+        let rule = pair.as_rule();
+        let mut parts = pair.into_inner();
+        match rule {
+            Rule::stat => parts.find(|part| part.as_rule() == Rule::role).map(drop)?,
+            Rule::definition | Rule::routine => parts.next().map(drop)?,
+            Rule::modifier => parts = parts.next()?.into_inner(),
+            Rule::setting | Rule::kind | Rule::table | Rule::units | Rule::stacking => {}
+            _ => return None,
+        }
+        let outer = std::mem::replace(&mut self.broken, true);
+        let name = self.label(&mut parts);
+        self.broken = outer;
+        name
+    }
+
+    fn item_kind(&mut self, pair: Pair<'a>) -> Option<ItemKind> {
+        let parts = &mut pair.clone().into_inner();
+        Some(match pair.as_rule() {
+            Rule::setting | Rule::modifier => self.modifier(parts)?,
+            Rule::definition => {
+                let kind = self.word(&parts.next()?);
+                self.check_kind(&kind, &pair);
+                ItemKind::Definition(kind, self.definition(parts)?)
+            }
+            Rule::kind => ItemKind::Kind(self.definition(parts)?),
+            Rule::stat => ItemKind::Stat(Box::new(self.stat(&pair, parts)?)),
+            Rule::routine => ItemKind::Routine(Box::new(self.routine(parts)?)),
+            Rule::table => {
+                let name = self.label(parts);
+                let on = self.optional_value(parts);
+                let rows = self.opening(parts).map(|rows| self.rows(rows));
+                ItemKind::Table(Box::new(Table { name: name?, on, rows: rows? }))
+            }
+            Rule::test => {
+                let name = self.label(parts);
+                ItemKind::Test { body: self.braced(parts), name: name? }
+            }
+            Rule::use_pack => {
+                let pack = parts.next()?;
+                let (span, quoted) = (self.span(&pack), pack.as_rule() != Rule::pack_name);
+                let pack = if quoted {
+                    self.plain_text(pack)?
+                } else {
+                    pack.as_str().replace(is_dash, "-").into()
+                };
+                ItemKind::Use { pack, quoted, span }
+            }
+            Rule::units => {
+                ItemKind::Unit { names: self.labels(parts), equals: self.optional_value(parts) }
+            }
+            Rule::stacking => ItemKind::Stacking(self.labels(parts)),
+            Rule::section => self.section(parts)?,
+            Rule::was => ItemKind::Was(self.labels(parts)),
+            Rule::limit => ItemKind::Limit(self.value(parts)),
+            Rule::requires => ItemKind::Requires(self.requirement(parts)),
+            Rule::expect => ItemKind::Expect(self.requirement(parts)),
+            Rule::grants => ItemKind::Grant(parts.map(|part| self.expression(part)).collect()),
+            Rule::when => {
+                self.chain(parts.len() / 2, &pair, |reader| reader.when(&pair, parts))??
+            }
+            Rule::every => {
+                let (kind, filter, items) = self.filtered(parts)?;
+                ItemKind::Every { kind, filter, items }
+            }
+            Rule::each => ItemKind::Each { period: self.value(parts), body: self.body(parts) },
+            Rule::hook => self.hook(parts)?,
+            Rule::change => self.change(parts.next()?)?,
+            Rule::remove_grants => ItemKind::RemoveGrants(
+                parts.next()?.into_inner().map(|part| self.expression(part)).collect(),
+            ),
+            Rule::remove_named => {
+                ItemKind::RemoveNamed { what: self.word(&parts.next()?), name: self.label(parts)? }
+            }
+            Rule::remove_modifiers => ItemKind::RemoveModifiers(match parts.next()? {
+                word if word.as_str().eq_ignore_ascii_case("requires") => {
+                    let Ident { name, span } = self.word(&word);
+                    Expr { kind: ExprKind::Name(name), span }
+                }
+                target => self.expression(target),
+            }),
+            _ => {
+                self.stray_item(&pair);
+                return None;
+            }
+        })
+    }
+
+    /// Reads the items between the braces that come next.
+    fn items(&mut self, parts: &mut Pairs<'a>) -> Vec<Item> {
+        let Some(braces) = self.opening(parts) else { return Vec::new() };
+        self.in_braces(braces, Self::item)
+    }
+
+    fn definition(&mut self, parts: &mut Pairs<'a>) -> Option<Definition> {
+        let name = self.label(parts);
+        let extends =
+            take(parts, Rule::extends).and_then(|pair| self.label(&mut pair.into_inner()));
+        let items = self.items(parts);
+        Some(Definition { name: name?, extends, items })
+    }
+
+    fn modifier(&mut self, parts: &mut Pairs<'a>) -> Option<ItemKind> {
+        let target = match parts.next()? {
+            word if word.as_rule() == Rule::name => {
+                let Ident { name, span } = self.own_name(&word);
+                Expr { kind: ExprKind::Name(name), span }
+            }
+            target => self.expression(target),
+        };
+        let sign = parts.next()?;
+        let operation = match sign.as_str().chars().next() {
+            Some('=') => Operation::Set,
+            Some('+') => Operation::Add,
+            Some('*' | '×') => Operation::Multiply,
+            Some('/' | '÷') => Operation::Divide,
+            Some('a' | 'A') if sign.as_str().to_lowercase().ends_with("least") => {
+                Operation::AtLeast
+            }
+            Some('a' | 'A') => Operation::AtMost,
+            Some(':') => {
+                self.colon_for_equals(&self.span(&sign));
+                Operation::Set
+            }
+            Some(_) => Operation::Subtract,
+            None => {
+                self.mistake(&sign);
+                return None;
+            }
+        };
+        let value = self.value(parts);
+        let value = self.unless_book_range(value);
+        Some(ItemKind::Modifier { target, operation, value, stacking: self.label(parts) })
+    }
+
+    fn stat(&mut self, whole: &Pair, parts: &mut Pairs<'a>) -> Option<Stat> {
+        let hidden = take(parts, Rule::hidden).is_some();
+        let word = parts.next()?.as_str().to_ascii_lowercase();
+        let name = self.label(parts)?;
+        let was = take(parts, Rule::was).map(|was| self.labels(&mut was.into_inner()));
+        let ty = self.optional_type(parts);
+        let formula = self.optional_value(parts).map(|value| self.unless_book_range(value));
+        let ending = parts.next();
+        let role = match (word.as_str(), ending.as_ref().map(Pair::as_rule)) {
+            ("input", None) => Role::Input,
+            ("stat", None) => Role::Derived,
+            ("key", None) => Role::Key,
+            ("rolled", None | Some(Rule::each_level)) => {
+                Role::Rolled { each_level: ending.is_some() }
+            }
+            ("pool", None | Some(Rule::floor)) => {
+                Role::Pool { floor: ending.map(|floor| self.value(&mut floor.into_inner())) }
+            }
+            ("choose", Some(Rule::options)) => {
+                Role::Choice { from: self.value(&mut ending?.into_inner()) }
+            }
+            _ => {
+                self.wrong_ending(whole, ending.filter(|_| word != "choose"));
+                return None;
+            }
+        };
+        Some(Stat { role, name, hidden, was: was.unwrap_or_default(), ty, formula })
+    }
+
+    fn wrong_ending(&mut self, stat: &Pair, ending: Option<Pair>) {
+        let (message, help) = match ending.as_ref().map(Pair::as_rule) {
+            Some(Rule::each_level) => (
+                "Only a `rolled` stat can end with `each level`.",
+                "Start the line with `rolled`, or multiply by `level`.",
+            ),
+            Some(Rule::floor) => {
+                ("Only a `pool` can end with `at least`.", "Use `max`, as in `max(0, might - 10)`.")
+            }
+            Some(_) => ("Only a choice can end with `from`.", "Start the line with `choose`."),
+            None => (
+                "This choice does not say what to choose from.",
+                "End it with `from` and a list, as in `choose hobbies = 2 from skill`.",
+            ),
+        };
+        self.fail(Code::Syntax, &self.span(ending.as_ref().unwrap_or(stat)), message, help);
+    }
+
+    pub fn optional_type(&mut self, parts: &mut Pairs<'a>) -> Option<Type> {
+        if let Some(missing) = take(parts, Rule::no_type) {
+            self.mistake(&missing);
+        }
+        let union = take(parts, Rule::type_union)?;
+        let span = self.span(&union);
+        let (mut options, mut held) = (Vec::new(), false);
+        for part in union.into_inner() {
+            match part.as_rule() {
+                Rule::held => held = true,
+                Rule::name => options.push(TypeOption::Named {
+                    name: self.word(&part),
+                    held: std::mem::take(&mut held),
+                }),
+                Rule::no_type => self.mistake(&part),
+                _ => options.extend(self.plain_text(part).map(TypeOption::Literal)),
+            }
+        }
+        Some(Type { options, span })
+    }
+
+    fn routine(&mut self, parts: &mut Pairs<'a>) -> Option<Routine> {
+        let is_action = parts.next()?.as_str().eq_ignore_ascii_case("action");
+        let name = self.label(parts);
+        let parameters = take(parts, Rule::parameters).map(|list| {
+            let list = self.closed(list).into_iter().flatten();
+            list.filter_map(|pair| self.parameter(pair)).collect()
+        });
+        let body = self.body(parts);
+        Some(Routine { is_action, name: name?, parameters, body })
+    }
+
+    fn parameter(&mut self, pair: Pair<'a>) -> Option<Parameter> {
+        let parts = &mut pair.into_inner();
+        let name = self.label(parts)?;
+        let ty = self.optional_type(parts);
+        Some(Parameter { name, ty, default: parts.next().map(|value| self.expression(value)) })
+    }
+
+    fn body(&mut self, parts: &mut Pairs<'a>) -> Body {
+        if let Some(script) = take(parts, Rule::script) {
+            let text = self.closed(script.clone()).and_then(|mut inside| inside.next());
+            return text.map_or_else(
+                || Body::Code(self.invalid(&script)),
+                |text| Body::Script(self.span(&text)),
+            );
+        }
+        Body::Code(self.optional_value(parts).unwrap_or_else(|| self.braced(parts)))
+    }
+
+    fn hook(&mut self, parts: &mut Pairs<'a>) -> Option<ItemKind> {
+        let before = parts.next()?.as_str().eq_ignore_ascii_case("before");
+        let timing = if before { Timing::Before } else { Timing::After };
+        let (mut kind, mut routine) = (None, self.label(parts));
+        if parts.peek()?.as_rule() == Rule::name {
+            (kind, routine) = (routine, self.label(parts));
+        }
+        let body = self.body(parts);
+        Some(ItemKind::Hook { timing, kind, routine: routine?, body })
+    }
+
+    fn when(&mut self, whole: &Pair, parts: &mut Pairs<'a>) -> Option<ItemKind> {
+        let mut branches = Vec::new();
+        while let Some(condition) = self.optional_condition(parts) {
+            branches.push((condition, self.items(parts)));
+        }
+        let mut otherwise = self.items(parts);
+        let end = self.span(whole);
+        for (condition, items) in branches.into_iter().rev() {
+            let span: Span = condition.span.to(&end);
+            otherwise = vec![Item { kind: ItemKind::When { condition, items, otherwise }, span }];
+        }
+        Some(otherwise.pop()?.kind)
+    }
+
+    fn filtered(&mut self, parts: &mut Pairs<'a>) -> Option<(Ident, Option<Expr>, Vec<Item>)> {
+        let kind = self.label(parts);
+        let filter = self.optional_condition(parts);
+        let items = self.items(parts);
+        Some((kind?, filter, items))
+    }
+
+    fn change(&mut self, pair: Pair<'a>) -> Option<ItemKind> {
+        match pair.as_rule() {
+            Rule::every | Rule::change_where => {
+                let (kind, filter, items) = self.filtered(&mut pair.into_inner())?;
+                Some(ItemKind::ChangeWhere { kind, filter, items })
+            }
+            Rule::no_change => {
+                self.mistake(&pair);
+                None
+            }
+            _ => {
+                let span = self.span(&pair);
+                Some(ItemKind::Change(Box::new(Item { kind: self.item_kind(pair)?, span })))
+            }
+        }
+    }
+
+    fn section(&mut self, parts: &mut Pairs<'a>) -> Option<ItemKind> {
+        let title = self.label(parts);
+        let braces = self.opening(parts)?;
+        let stats = self.in_braces(braces, |reader, pair, rest| {
+            let (caption, sound) = reader.apart(rest, |reader| {
+                if pair.as_rule() != Rule::caption {
+                    reader.expected(
+                        &reader.span(&pair),
+                        "the name of a stat",
+                        "List stats, as in `{ might, iq as \"I.Q.\" }`.",
+                    );
+                }
+                let parts = &mut pair.into_inner();
+                Some((reader.label(parts)?, reader.label(parts).map(|label| label.name.text)))
+            });
+            caption.filter(|_| sound)
+        });
+        Some(ItemKind::Section { title: title?, stats: stats.into_iter().flatten().collect() })
+    }
+}
+
+#[rustfmt::skip]
+fn is_statement(rule: Rule) -> bool {
+    matches!(
+        rule,
+        Rule::expression | Rule::let_be | Rule::requires | Rule::assert | Rule::return_with
+            | Rule::for_each | Rule::repeat | Rule::while_true | Rule::say | Rule::refill
+            | Rule::apply | Rule::remove | Rule::grant | Rule::revoke | Rule::stray
+            | Rule::extra_brace
+    )
+}

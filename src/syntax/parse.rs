@@ -1,0 +1,153 @@
+//! The entry points: a file, a prompt line or one expression, read an item at a time.
+
+use super::ast::{Expr, ExprKind, Item, LinePart};
+use super::grammar::{Pair, Pairs, Rule, matched, take, with_stack};
+use super::reader::Reader;
+use super::words::{first_word, is_quote, is_reserved};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::source::Span;
+
+/// A tree, which has `Invalid` nodes where the text was wrong, and the errors and notes on it.
+pub struct Parsed<T> {
+    pub tree: T,
+    pub diagnostics: Vec<Box<Diagnostic>>,
+}
+
+pub fn parse_file(text: &Span) -> Parsed<Vec<Item>> {
+    entries(text, Rule::file_entry, |reader, pair, rest| reader.item(pair, rest))
+}
+
+/// Reads what is typed at the prompt: statements, expressions and declarations.
+pub fn parse_line(text: &Span) -> Parsed<Vec<LinePart>> {
+    entries(text, Rule::prompt_entry, |reader, pair, rest| reader.line_part(pair, rest))
+}
+
+pub fn parse_expression(text: &Span) -> Parsed<Expr> {
+    with_stack(|| {
+        let mut reader = Reader::new(text, 0);
+        let fits = text.text().len() <= limits::ITEM_BYTES;
+        let mut tree = Expr { kind: ExprKind::Invalid, span: text.clone() };
+        if !fits {
+            reader.diagnostics.push(too_large(text));
+        } else if let Some(formula) = matched(Rule::formula, text.text()) {
+            let mut parts = formula.into_inner();
+            tree = reader.value(&mut parts);
+            if let Some(leftover) = take(&mut parts, Rule::leftover) {
+                reader.mistake(&leftover);
+            }
+            if reader.broken {
+                tree.kind = ExprKind::Invalid;
+            }
+        } else {
+            reader.too_deep(text);
+        }
+        Parsed { tree, diagnostics: reader.diagnostics }
+    })
+}
+
+/// Builds one entry's tree from its first pair and those after it.
+type Build<T> = for<'a> fn(&mut Reader<'a>, Pair<'a>, &mut Pairs<'a>) -> T;
+
+/// One item of a file or part of a line.
+struct Entry<T> {
+    tree: Option<T>,
+    diagnostics: Vec<Box<Diagnostic>>,
+    length: usize,
+    /// It is wrong, and took up all the text that it was given.
+    ran_on: bool,
+}
+
+fn entries<T>(text: &Span, rule: Rule, build: Build<T>) -> Parsed<Vec<T>> {
+    with_stack(|| {
+        let mut parsed = Parsed { tree: Vec::new(), diagnostics: Vec::new() };
+        let (mut at, mut errors) = (0, 0);
+        // Once a brace has been left open, no item may run past the next heading.
+        let mut wary = false;
+        loop {
+            at += separators(&text.text()[at..]);
+            let rest = &text.text()[at..];
+            if rest.is_empty() {
+                break;
+            }
+            let window = &rest[..rest.floor_char_boundary(limits::ITEM_BYTES)];
+            let read = |length: usize| entry(text, at, &window[..length], rule, build);
+            let mut length = if wary { next_heading(window) } else { window.len() };
+            let mut found = read(length);
+            if found.ran_on && !wary && next_heading(window) < length {
+                (wary, length) = (true, next_heading(window));
+                found = read(length);
+            }
+            let cut_short = length == window.len() && length < rest.len();
+            if cut_short && (found.ran_on || found.length == length) {
+                let limit = found.diagnostics.into_iter().find(|d| d.code == Code::TooDeep);
+                parsed.diagnostics.push(
+                    limit.unwrap_or_else(|| too_large(&text.part(at, at + first_word(rest).len()))),
+                );
+                break;
+            }
+            at += found.length;
+            errors += found.diagnostics.iter().filter(|d| d.is_error()).count();
+            parsed.tree.extend(found.tree);
+            parsed.diagnostics.append(&mut found.diagnostics);
+            if errors >= limits::SYNTAX_ERRORS {
+                parsed.diagnostics.push(Diagnostic::error(
+                    Code::TooManyErrors,
+                    format!("Reading stopped after {} mistakes.", limits::SYNTAX_ERRORS),
+                    "Mend those, then check again. If this is not a file of rules, move it out of the pack.",
+                ).at(&text.part(at, at)));
+                break;
+            }
+        }
+        parsed
+    })
+}
+
+fn entry<T>(whole: &Span, at: usize, text: &str, rule: Rule, build: Build<T>) -> Entry<T> {
+    let mut reader = Reader::new(whole, at);
+    let Some(pair) = matched(rule, text) else {
+        reader.too_deep(&reader.between(0, text.ceil_char_boundary(1)));
+        let diagnostics = reader.diagnostics;
+        return Entry { tree: None, diagnostics, length: text.len(), ran_on: true };
+    };
+    let length = pair.as_span().end();
+    let mut parts = pair.into_inner();
+    let tree = parts.next().map(|first| build(&mut reader, first, &mut parts));
+    let mut diagnostics = reader.diagnostics;
+    diagnostics.sort_by_key(|d| d.span.as_ref().map(|span| span.start));
+    let ran_on = reader.errors > 0 && length + separators(&text[length..]) == text.len();
+    Entry { tree, diagnostics, length, ran_on }
+}
+
+/// The length of the blank lines, comments and commas at the start of `text`.
+fn separators(text: &str) -> usize {
+    let rest = text.trim_start_matches([' ', '\r', '\n']);
+    if rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return text.len() - rest.len();
+    }
+    matched(Rule::between, text).map_or(0, |pair| pair.as_span().end())
+}
+
+/// Where the next line starts that is not indented and reads like `spell Bless`, or else the end.
+fn next_heading(text: &str) -> usize {
+    let is_heading = |line: &str| {
+        let word = first_word(line);
+        let after = line[word.len()..].strip_prefix(' ').unwrap_or_default();
+        let word = word.to_lowercase();
+        word.starts_with(char::is_alphabetic)
+            && after.starts_with(|c: char| c.is_alphabetic() || is_quote(c))
+            && !is_reserved(&word)
+            && !matches!(word.as_str(), "grant" | "when" | "every" | "before" | "after" | "was")
+    };
+    let mut starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    starts.find(|start| is_heading(&text[*start..])).unwrap_or(text.len())
+}
+
+fn too_large(span: &Span) -> Box<Diagnostic> {
+    Diagnostic::error(
+        Code::TooLarge,
+        format!("This is longer than {} MB, the most for one item.", limits::ITEM_BYTES >> 20),
+        "Split it into several smaller ones.",
+    )
+    .at(span)
+}

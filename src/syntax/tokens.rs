@@ -1,0 +1,128 @@
+//! A lenient look at any text: its tokens, its top-level commas, and whether it is complete.
+
+use std::ops::Range;
+
+use super::grammar::{Rule, matched, with_stack};
+use super::words::is_reserved;
+use crate::limits;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Keyword,
+    Number,
+    Dice,
+    Text,
+    Comment,
+    Name,
+    /// Also brackets and other punctuation.
+    Operator,
+}
+
+/// The contextual words that start an item or a statement when a name or a value follows.
+#[rustfmt::skip]
+const LEADING: [&str; 27] = [
+    "use", "unit", "stacking", "section", "kind", "hidden", "stat", "input", "rolled", "pool",
+    "key", "choose", "table", "rule", "action", "test", "change", "limit", "expect", "grant",
+    "revoke", "refill", "when", "every", "before", "after", "held",
+];
+/// The contextual words that go between two parts of one.
+const JOINING: [&str; 10] =
+    ["as", "each", "at", "from", "to", "lasting", "on", "vs", "extends", "was"];
+
+/// The tokens of a text, in order, with byte ranges. A script's inside has none.
+pub fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
+    let text = &text[..text.floor_char_boundary(limits::ITEM_BYTES)];
+    let mut tokens = Vec::new();
+    let pairs = with_stack(|| matched(Rule::tokens, text));
+    for pair in pairs.into_iter().flat_map(|all| all.into_inner()) {
+        let range = pair.as_span().start()..pair.as_span().end();
+        let kind = match pair.as_rule() {
+            Rule::comment_token => TokenKind::Comment,
+            Rule::text_token => TokenKind::Text,
+            Rule::dice_token => TokenKind::Dice,
+            Rule::number => TokenKind::Number,
+            Rule::name => word_kind(pair.as_str(), &text[range.end..]),
+            Rule::operator if pair.as_str().starts_with(char::is_alphabetic) => TokenKind::Keyword,
+            Rule::script => {
+                tokens.push((range.start..range.start + "rhai".len(), TokenKind::Keyword));
+                let inside = pair
+                    .into_inner()
+                    .next()
+                    .map_or(range.clone(), |code| code.as_span().start()..code.as_span().end());
+                let braces = [inside.start - 1..inside.start, inside.end..range.end];
+                tokens.extend(
+                    braces
+                        .into_iter()
+                        .filter(|brace| !brace.is_empty())
+                        .map(|brace| (brace, TokenKind::Operator)),
+                );
+                continue;
+            }
+            _ => TokenKind::Operator,
+        };
+        tokens.push((range, kind));
+    }
+    tokens
+}
+
+fn word_kind(word: &str, after: &str) -> TokenKind {
+    let word = word.to_ascii_lowercase();
+    let word = word.as_str();
+    let leads = after.starts_with(' ')
+        && after
+            .trim_start_matches(' ')
+            .starts_with(|c: char| c.is_alphanumeric() || matches!(c, '"' | '“' | '(' | '['));
+    let contextual = leads && (LEADING.contains(&word) || JOINING.contains(&word));
+    if is_reserved(word) || contextual || matches!(word, "true" | "false" | "none") {
+        TokenKind::Keyword
+    } else {
+        TokenKind::Name
+    }
+}
+
+/// Splits at the commas that are outside brackets and quotes, and trims each part. Blank text
+/// has no parts, and a last comma adds none.
+pub fn split_arguments(span: &Span) -> Vec<Span> {
+    let text = span.text();
+    let (mut parts, mut start, mut end, mut depth) = (Vec::new(), 0, text.len(), 0usize);
+    for (range, kind) in tokens(text) {
+        match &text[range.clone()] {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            "," if depth == 0 => {
+                parts.push(span.part(start, range.start).trim());
+                start = range.end;
+            }
+            _ if kind == TokenKind::Comment && text[range.end..].trim().is_empty() => {
+                end = range.start
+            }
+            _ => {}
+        }
+    }
+    parts.extend(Some(span.part(start, end).trim()).filter(|last| !last.text().is_empty()));
+    parts
+}
+
+/// Whether the prompt should wait for another line: a bracket is open, or an operator comes last.
+pub fn is_unfinished(text: &str) -> bool {
+    let mut tokens = tokens(text);
+    tokens.retain(|(_, kind)| *kind != TokenKind::Comment);
+    let mut open = Vec::new();
+    for (range, _) in &tokens {
+        match &text[range.clone()] {
+            "(" => open.push(")"),
+            "[" => open.push("]"),
+            "{" => open.push("}"),
+            // No further line can mend these.
+            closer @ (")" | "]" | "}") if open.pop() != Some(closer) => return false,
+            _ if open.len() > limits::NESTING => return false,
+            _ => {}
+        }
+    }
+    let [.., (before, _), (last, _)] = tokens.as_slice() else { return !open.is_empty() };
+    let sign = &text[last.clone()];
+    // A path may end in `/` or `..`.
+    let is_path = sign.contains(['.', '…']) || sign == "/" && before.end == last.start;
+    !open.is_empty() || !is_path && matched(Rule::operator, sign).is_some()
+}
