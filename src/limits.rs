@@ -35,3 +35,10 @@ pub const DICE: usize = 1_000_000;
 pub const CALL_DEPTH: usize = 200;
 /// Steps of work for one line or one test, shared by the language and rhai.
 pub const STEPS: u64 = 10_000_000;
+
+// Reports
+
+/// Rolls side by side in one `odds`.
+pub const ROLLS_COMPARED: usize = 8;
+/// Steps in one `odds … for`.
+pub const SWEEP_STEPS: usize = 1_000;

@@ -1,5 +1,6 @@
 //! Turns a line into a reply, as data. It knows no terminal.
 
+mod odds;
 mod page;
 mod reply;
 mod session;

@@ -31,6 +31,7 @@ pub enum Body {
         value: Value,
         dice: Option<Shown>,
     },
+    Odds(crate::chart::Report),
     List(Listing),
     Tests(Vec<TestResult>),
     /// `check` is over; its findings are the reply's diagnostics.

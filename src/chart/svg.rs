@@ -1,0 +1,230 @@
+//! Odds as a picture: bars for results, and curves for a sweep.
+
+use super::series::marks;
+use super::{
+    Contest, Form, Layout, Panel, Report, Series, Summary, across, chance_of_true, label, panels,
+    plots, series,
+};
+use crate::eval::Odds;
+use crate::value::Value;
+
+pub const OPENING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" class="lorewright-odds""#;
+
+const WIDTH: f64 = 760.0;
+const MARGIN: f64 = 24.0;
+/// The edges and height of a plot.
+const LEFT: f64 = 84.0;
+const RIGHT: f64 = WIDTH - 36.0;
+const PLOT: f64 = 220.0;
+/// Roughly the width of one character of small print.
+const LETTER: f64 = 7.0;
+const BARS: usize = 64;
+const NAMED_RESULTS: usize = 24;
+/// Okabe and Ito's colours, which stay distinct for colour-blind readers.
+const COLOURS: [&str; 8] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#b8a900"];
+
+pub fn draw(report: &Report) -> String {
+    let mut page = Page { body: String::new(), y: MARGIN };
+    page.paragraph(&report.title(), 19.0, "bold", None);
+    match &report.form {
+        Form::Once(sides) => {
+            for panel in panels(&sides.iter().collect::<Vec<_>>()) {
+                page.panel(&report.rolls, &panel);
+            }
+        }
+        Form::Sweep { variable, steps, .. } => {
+            for plot in plots(&series(&report.rolls, steps)) {
+                page.curves(&plot, variable, steps);
+            }
+        }
+    }
+    for note in report.notes() {
+        page.paragraph(&note, 12.0, "normal", None);
+    }
+    let height = (page.y + MARGIN).ceil();
+    format!(
+        "{OPENING} width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
+         role=\"img\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n\
+         <title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
+        escaped(&report.title()),
+        page.body
+    )
+}
+
+/// Drawn from the top down; `y` is how far it has got.
+struct Page {
+    body: String,
+    y: f64,
+}
+
+impl Page {
+    fn panel(&mut self, rolls: &[String], panel: &Panel) {
+        let odds = panel.odds();
+        if let Some(field) = &panel.field {
+            self.y += 8.0;
+            self.paragraph(field, 15.0, "bold", None);
+        }
+        let contest = Contest::between(&odds);
+        for (side, (roll, odds)) in rolls.iter().zip(&odds).enumerate() {
+            let truth = chance_of_true(odds).map(|chance| format!("true {}", chance.sentence()));
+            let wins = contest.as_ref().map(|c| format!("wins {}", c.wins[side].sentence()));
+            let facts = truth.or_else(|| Some(Summary::of(odds)?.sentence()));
+            let facts = facts.into_iter().chain(wins).collect::<Vec<_>>().join("; ");
+            match rolls.len() {
+                1 => self.paragraph(&facts, 13.0, "normal", None),
+                _ => self.paragraph(&format!("{roll}   {facts}"), 13.0, "normal", Some(side)),
+            }
+        }
+        if let Some(contest) = contest {
+            self.paragraph(&format!("tie {}", contest.tie.sentence()), 13.0, "normal", None);
+        }
+        match Layout::of(&odds, BARS / odds.len().min(4)) {
+            layout if layout.ordered => self.columns(&layout),
+            _ => self.bars(&Layout::of(&odds, NAMED_RESULTS)),
+        }
+    }
+
+    /// Upright bars along a number line.
+    fn columns(&mut self, layout: &Layout) {
+        let height_of = self.grid(&marks(0.0, layout.peak() * 100.0, "%"));
+        let slot = (RIGHT - LEFT) / layout.rows.len().max(1) as f64;
+        for (index, row) in layout.rows.iter().enumerate() {
+            let width = slot * 0.84 / row.cells.len() as f64;
+            for (side, cell) in row.cells.iter().enumerate() {
+                let x = LEFT + slot * (index as f64 + 0.08) + width * side as f64;
+                let top = height_of(cell.exactly.to_f64() * 100.0);
+                let tip = format!("{}: {}", row.label, cell.exactly.sentence());
+                self.rectangle([x, top, width, self.y - top], side, &tip);
+            }
+        }
+        let centre = |index: usize| LEFT + slot * (index as f64 + 0.5);
+        self.labels(
+            layout.rows.iter().enumerate().map(|(at, row)| (centre(at), row.label.clone())),
+        );
+    }
+
+    /// Level bars, each with its result's name.
+    fn bars(&mut self, layout: &Layout) {
+        let longest = layout.rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0);
+        let left = MARGIN + 12.0 + LETTER * longest.min(40) as f64;
+        self.y += 10.0;
+        for row in &layout.rows {
+            self.text(left - 8.0, self.y + 13.0, "end", &shortened(&row.label, 40));
+            for (side, cell) in row.cells.iter().enumerate() {
+                let length = (RIGHT - 60.0 - left) * cell.exactly.to_f64() / layout.peak();
+                let tip = format!("{}: {}", row.label, cell.exactly.sentence());
+                self.rectangle([left, self.y, length, 17.0], side, &tip);
+                self.text(left + length + 6.0, self.y + 13.0, "start", &cell.exactly.percent());
+                self.y += 18.0;
+            }
+            self.y += 6.0;
+        }
+    }
+
+    fn curves(&mut self, plot: &[&Series], variable: &str, steps: &[(Value, Vec<Odds>)]) {
+        self.y += 8.0;
+        self.paragraph(&plot[0].caption, 15.0, "bold", None);
+        for (index, series) in plot.iter().enumerate().filter(|_| plot.len() > 1) {
+            self.paragraph(&series.label, 13.0, "normal", Some(index));
+        }
+        let height_of = self.grid(&Series::axis(plot));
+        let xs: Vec<f64> =
+            across(steps).iter().map(|at| LEFT + 12.0 + at * (RIGHT - LEFT - 24.0)).collect();
+        for (index, series) in plot.iter().enumerate() {
+            let colour = COLOURS[index % COLOURS.len()];
+            let mut line = String::new();
+            for ((x, point), (at, _)) in xs.iter().zip(&series.points).zip(steps) {
+                let y = height_of(point.height());
+                line += &format!("{x:.1},{y:.1} ");
+                let interval = point.interval_text().map(|text| format!(" (95% interval {text})"));
+                let tip =
+                    format!("{}: {}{}", label(at), point.text(), interval.unwrap_or_default());
+                self.body += &format!(
+                    "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{colour}\">\
+                     <title>{}</title></circle>\n",
+                    escaped(&tip)
+                );
+            }
+            self.body += &format!(
+                "<polyline points=\"{line}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>\n"
+            );
+        }
+        self.labels(xs.iter().zip(steps).map(|(x, (at, _))| (*x, label(at))));
+        self.text((LEFT + RIGHT) / 2.0, self.y + 6.0, "middle", variable);
+        self.y += 14.0;
+    }
+
+    /// Rules a plot and moves to its foot. What it returns places a figure on it.
+    fn grid(&mut self, marks: &[(f64, String)]) -> impl Fn(f64) -> f64 + use<> {
+        self.y += PLOT + 18.0;
+        let (foot, low, high) = (self.y, marks[0].0, marks[marks.len() - 1].0);
+        let height_of = move |figure: f64| foot - PLOT * (figure - low) / (high - low);
+        for (figure, label) in marks {
+            let y = height_of(*figure);
+            self.body += &format!("<path d=\"M{LEFT} {y:.1}H{RIGHT}\" stroke=\"#ddd\"/>\n");
+            self.text(LEFT - 8.0, y + 4.0, "end", label);
+        }
+        height_of
+    }
+
+    /// Labels under a plot, from left to right, leaving out any that would touch the one before.
+    fn labels(&mut self, labels: impl Iterator<Item = (f64, String)>) {
+        let labels: Vec<_> = labels.map(|(x, label)| (x, shortened(&label, 20))).collect();
+        let longest = labels.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0);
+        let mut free = f64::MIN;
+        for (x, label) in labels {
+            if x >= free && x + LETTER * label.chars().count() as f64 / 2.0 < WIDTH {
+                self.text(x, self.y + 17.0, "middle", &label);
+                free = x + LETTER * (longest + 1) as f64;
+            }
+        }
+        self.y += 30.0;
+    }
+
+    /// Wrapped text; with `key`, after a square of that series' colour.
+    fn paragraph(&mut self, text: &str, size: f64, weight: &str, key: Option<usize>) {
+        let x = MARGIN + key.map_or(0.0, |_| 18.0);
+        if let Some(index) = key {
+            self.rectangle([MARGIN, self.y + size * 0.62, 12.0, 12.0], index, text);
+        }
+        let columns = ((WIDTH - MARGIN - x) / (size * 0.6)) as usize;
+        for line in textwrap::wrap(text, columns).iter().filter(|line| !line.is_empty()) {
+            self.y += size * 1.45;
+            self.body += &format!(
+                "<text x=\"{x}\" y=\"{:.1}\" font-size=\"{size}\" font-weight=\"{weight}\" \
+                 xml:space=\"preserve\">{}</text>\n",
+                self.y,
+                escaped(line)
+            );
+        }
+    }
+
+    fn text(&mut self, x: f64, y: f64, anchor: &str, text: &str) {
+        let text = escaped(text);
+        self.body +=
+            &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{text}</text>\n");
+    }
+
+    fn rectangle(&mut self, [x, y, width, height]: [f64; 4], series: usize, tip: &str) {
+        self.body += &format!(
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" \
+             fill=\"{}\"><title>{}</title></rect>\n",
+            COLOURS[series % COLOURS.len()],
+            escaped(tip)
+        );
+    }
+}
+
+fn shortened(text: &str, most: usize) -> String {
+    match text.chars().count() > most {
+        true => text.chars().take(most - 1).chain(['…']).collect(),
+        false => text.into(),
+    }
+}
+
+/// XML has no way to write most control characters, even escaped.
+fn escaped(text: &str) -> String {
+    let unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    html_escape::encode_text(&text.replace(unwritable, " ")).into_owned()
+}

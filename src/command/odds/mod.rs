@@ -1,0 +1,168 @@
+//! The `odds` command: one roll, several side by side, or a sweep.
+
+mod file;
+mod request;
+
+use request::{Request, Sweep};
+
+use super::{Body, Session};
+use crate::character::{CharRef, Character, Stamp};
+use crate::chart::{Form, Report};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::{Machine, Odds};
+use crate::ids::StatId;
+use crate::limits;
+use crate::ruleset::{Expr, ExprKind, Meaning, Role, Ruleset};
+use crate::source::Span;
+use crate::value::Value;
+
+pub(super) fn run(session: &mut Session, line: &Span) -> Result<Body> {
+    let request = Request::read(line)?;
+    let target = request.file.as_ref().map(file::Target::check).transpose()?;
+    let form = match &request.sweep {
+        None => Form::Once(once(session, &request.rolls)?),
+        Some(sweep) => swept(session, &request.rolls, sweep)?,
+    };
+    let rolls = request.rolls.iter().map(|roll| one_line(roll.text())).collect();
+    let mut report = Report { rolls, form, file: None };
+    if let Some(target) = target {
+        report.file = Some(target.write(session, &report)?);
+    }
+    Ok(Body::Odds(report))
+}
+
+fn once(session: &mut Session, rolls: &[Span]) -> Result<Vec<Odds>> {
+    let formulas = formulas(session, rolls)?;
+    let (subject, values) = (session.state.subject.clone(), session.state.values.clone());
+    session.look(|machine| each(machine, &formulas, subject.as_ref(), &values))
+}
+
+fn swept(session: &mut Session, rolls: &[Span], sweep: &Sweep) -> Result<Form> {
+    let steps = steps(session, &sweep.list)?;
+    let stat = swept_stat(session, sweep);
+    let formulas = match stat {
+        Some(_) => formulas(session, rolls)?,
+        None => {
+            session.state.variables.push((sweep.variable.clone(), None));
+            let formulas = formulas(session, rolls);
+            session.state.variables.pop();
+            let formulas = formulas?;
+            let local = session.state.variables.len();
+            if !formulas.iter().any(|formula| reads(formula, local)) {
+                return Err(unused(session, sweep));
+            }
+            formulas
+        }
+    };
+    let mut done = Vec::new();
+    for step in steps {
+        let sides = at_step(session, &formulas, stat.as_ref(), &step).map_err(|error| {
+            error.at(&sweep.list).also(&sweep.name, format!("when this is {}", step.plain()))
+        })?;
+        done.push((step, sides));
+    }
+    let whose = stat.and_then(|(who, _)| Some(who.name()?.to_string()));
+    Ok(Form::Sweep { variable: sweep.variable.to_string(), whose, steps: done })
+}
+
+fn at_step(
+    session: &mut Session,
+    formulas: &[Expr],
+    stat: Option<&(CharRef, StatId)>,
+    step: &Value,
+) -> Result<Vec<Odds>> {
+    let (subject, mut values) = (session.state.subject.clone(), session.state.values.clone());
+    let real = session.state.game.world.clone();
+    match stat {
+        None => values.push(step.clone()),
+        // The what-if takes the subject's place, so that `Rurik.strike(orc)` follows the sweep too.
+        Some((who, stat)) => {
+            let what_if = what_if(session, who, *stat, step)?;
+            session.state.game.world.put(who, what_if);
+            session.state.game.world.stamp = Stamp::fresh();
+        }
+    }
+    let sides = session.look(|machine| each(machine, formulas, subject.as_ref(), &values));
+    session.state.game.world = real;
+    sides
+}
+
+/// The character with another base for a stat, or with another amount left in a pool.
+fn what_if(session: &mut Session, who: &CharRef, stat: StatId, to: &Value) -> Result<Character> {
+    let is_pool = matches!(session.rules()[stat].role, Role::Pool { .. });
+    session.look(|machine| {
+        let base = [(stat, to.clone())];
+        let copy = machine.what_if(who, if is_pool { &[] } else { &base })?;
+        if is_pool {
+            machine.set(&copy, None, stat, to.clone())?;
+        }
+        Ok(machine.world().get(&copy).clone())
+    })
+}
+
+fn formulas(session: &mut Session, rolls: &[Span]) -> Result<Vec<Expr>> {
+    rolls.iter().map(|roll| session.formula(roll)).collect()
+}
+
+fn each(
+    machine: &mut Machine,
+    formulas: &[Expr],
+    subject: Option<&CharRef>,
+    values: &[Value],
+) -> Result<Vec<Odds>> {
+    let one = |formula: &Expr| {
+        machine.renew_budget();
+        machine.odds(formula, subject, values).map_err(|error| error.at(&formula.span))
+    };
+    formulas.iter().map(one).collect()
+}
+
+fn steps(session: &mut Session, list: &Span) -> Result<Vec<Value>> {
+    let formula = session.formula(list)?;
+    let (subject, mut values) = (session.state.subject.clone(), session.state.values.clone());
+    let value = session.look(|machine| machine.run(&formula, subject.as_ref(), &mut values))?;
+    let help = "Write a range such as `1..15`, or a list such as `[1, 5, 10]`.";
+    let (code, message) = match &value {
+        Value::List(steps) if steps.is_empty() => (Code::BadCommand, "This list is empty.".into()),
+        Value::List(steps) if steps.len() > limits::SWEEP_STEPS => {
+            let most = limits::SWEEP_STEPS;
+            (Code::TooLarge, format!("This has {} steps, and the most is {most}.", steps.len()))
+        }
+        Value::List(steps) => return Ok(steps.to_vec()),
+        _ => (Code::WrongType, format!("`for` needs a list, and this is {}.", value.described())),
+    };
+    Err(Diagnostic::error(code, message, help).at(list))
+}
+
+/// The subject's stat that the sweep names, unless a variable hides it.
+fn swept_stat(session: &Session, sweep: &Sweep) -> Option<(CharRef, StatId)> {
+    let hidden = session.state.variables.iter().any(|(name, _)| *name == sweep.variable);
+    match session.rules().meaning(&sweep.variable.key, Ruleset::EVERY_PACK) {
+        Meaning::Stat(stat) if !hidden => Some((session.state.subject.clone()?, stat)),
+        _ => None,
+    }
+}
+
+/// A sweep that could only draw a flat line is a slip.
+fn unused(session: &Session, sweep: &Sweep) -> Box<Diagnostic> {
+    let name = &sweep.variable;
+    let help = match session.rules().meaning(&name.key, Ruleset::EVERY_PACK) {
+        Meaning::Stat(_) => {
+            "To vary a character's stat, first pick the character with `new` or `as`.".into()
+        }
+        _ => format!(
+            "Use it in the roll, as in `odds 1d20 + {name} for {name} in 1..5`, or name one of the character's stats."
+        ),
+    };
+    Diagnostic::error(Code::BadCommand, format!("Nothing in this roll uses `{name}`."), help)
+        .at(&sweep.name)
+}
+
+fn reads(expr: &Expr, local: usize) -> bool {
+    matches!(expr.kind, ExprKind::Local(read) if read == local)
+        || expr.children().into_iter().any(|child| reads(child, local))
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
