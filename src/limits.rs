@@ -28,6 +28,14 @@ pub const LIST_ITEMS: usize = 100_000;
 
 /// Dice thrown for one roll, explosions and rerolls included.
 pub const DICE: usize = 1_000_000;
+/// How far from 0 a face of a die may be.
+pub const FACE: u64 = 1_000_000_000_000;
+/// Modifiers on one dice term.
+pub const DICE_MODIFIERS: usize = 32;
+/// Numbers, dice terms and operations in one unrolled value.
+pub const ROLL_PARTS: usize = 10_000;
+/// Operations inside one another in one unrolled value. A whole sum counts as one.
+pub const ROLL_DEPTH: usize = 128;
 
 // Running
 

@@ -1,5 +1,25 @@
 //! Dice as closed trees, and rolling them. No names, no characters.
 
+mod bounds;
+mod luck;
+mod maths;
+mod notation;
+pub mod plan;
+mod reach;
+mod roll;
+mod roller;
+pub mod set;
+mod shown;
 mod term;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod tray;
 
+pub use bounds::Bounds;
+pub use luck::{DieFaces, Faces, Luck};
+pub use maths::Function;
+pub use roll::{Node, Roll, Sign};
+pub use shown::{Piece, Shown, ShownDie};
 pub use term::*;
