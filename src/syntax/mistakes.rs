@@ -181,9 +181,13 @@ impl Reader<'_> {
         };
         let inner = outer.clone().into_inner().flatten();
         inner
-            .filter(|pair| matches!(pair.as_rule(), Rule::items | Rule::block | Rule::rows))
+            .filter(|pair| {
+                matches!(pair.as_rule(), Rule::items | Rule::block | Rule::rows | Rule::script)
+            })
             .filter(|pair| pair.as_str().ends_with('}') && pair.as_str().contains('\n'))
-            .map(|pair| self.span(&pair))
+            .map(|pair| {
+                self.span(&pair).part(pair.as_str().find('{').unwrap_or(0), pair.as_str().len())
+            })
             .filter(|span| indent(span.text()) < indent(self.before(span)))
             .min_by_key(|span| span.end)
     }

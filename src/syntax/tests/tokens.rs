@@ -1,0 +1,44 @@
+//! Tokens, arguments and unfinished lines.
+
+use crate::source::Span;
+use crate::syntax::{is_unfinished, split_arguments, tokens};
+
+#[test]
+fn tokens_for_colouring() {
+    let text = "stat limit = 4d6kh3 + dex * 1.5 and \"a // b\" # c";
+    let shown: Vec<_> =
+        tokens(text).into_iter().map(|(at, kind)| format!("{kind:?} {}", &text[at])).collect();
+    assert_eq!(
+        shown.join("|"),
+        "Keyword stat|Name limit|Operator =|Dice 4d6kh3|Operator +|Name dex|Operator *|\
+         Number 1.5|Keyword and|Text \"a // b\"|Comment # c"
+    );
+}
+
+#[test]
+fn arguments_split_at_top_level_commas() {
+    for (text, parts) in [
+        (" fire ball , orc ", "fire ball|orc"),
+        ("thief's luck, ogre's", "thief's luck|ogre's"),
+        ("f(1, 2), [3, 4], {5, 6}, “a, b”", "f(1, 2)|[3, 4]|{5, 6}|“a, b”"),
+        ("gold = 1,900, a, // b, c", "gold = 1,900|a"),
+    ] {
+        let split = split_arguments(&Span::whole("line", text));
+        assert_eq!(split.iter().map(Span::text).collect::<Vec<_>>().join("|"), parts);
+    }
+    assert_eq!(split_arguments(&Span::whole("line", " ")), []);
+}
+
+#[test]
+fn unfinished_lines() {
+    for text in
+        ["spell A {", "f(1,\n2", "1 + // more", "a and", "x =", "4 /", "rule a rhai { \"}\""]
+    {
+        assert!(is_unfinished(text), "{text}");
+    }
+    for text in
+        ["", "1d6!", "35%", "\"(\"", "1 // (", "(1]", "\"open", "use ../a/", "rule a rhai { '{' }"]
+    {
+        assert!(!is_unfinished(text), "{text}");
+    }
+}
