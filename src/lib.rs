@@ -7,7 +7,6 @@ mod ids;
 mod limits;
 mod name;
 mod number;
-mod render;
 mod ruleset;
 mod source;
 mod syntax;

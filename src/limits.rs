@@ -8,6 +8,10 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const ITEM_BYTES: usize = 1 << 20;
 /// Syntax errors reported for one file.
 pub const SYNTAX_ERRORS: usize = 100;
+/// Bytes in one entry at the prompt, which may be several lines.
+pub const ENTRY_BYTES: usize = 256 << 10;
+/// Lines in one entry at the prompt.
+pub const ENTRY_LINES: usize = 500;
 /// Brackets and blocks inside one another.
 pub const NESTING: usize = 64;
 /// Operators, calls and dots in one unbracketed chain.

@@ -7,6 +7,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use super::excerpt::Excerpts;
 use super::style::{self, ACCENT, FAINT, Look, clean, clean_lines};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::Span;
 
 /// Steps shown at each end of a long trail.
 const TRAIL_ENDS: usize = 4;
@@ -17,7 +18,8 @@ const SENTENCE_ENDS: usize = 1000;
 
 pub fn text(diagnostic: &Diagnostic, look: Look) -> String {
     let (drawn, listed) = diagnostic.related.split_at(diagnostic.related.len().min(PLACES));
-    let main = diagnostic.span.iter().map(|span| (span, None));
+    let here = || (!drawn.is_empty()).then(|| "here".to_owned());
+    let main = diagnostic.span.iter().map(|span| (span, here()));
     let related = drawn.iter().map(|(span, label)| (span, Some(sentence(label))));
     let report = Report { diagnostic, excerpts: Excerpts::new(main.chain(related), look.width) };
 
@@ -43,7 +45,7 @@ pub fn text(diagnostic: &Diagnostic, look: Look) -> String {
 }
 
 /// One line for each place, cut in the middle when there are many.
-fn places(title: &str, places: &[(crate::source::Span, String)], look: Look) -> String {
+fn places(title: &str, places: &[(Span, String)], look: Look) -> String {
     let hidden = TRAIL_ENDS..places.len().saturating_sub(TRAIL_ENDS);
     let mut out = String::new();
     for (at, (span, label)) in places.iter().enumerate() {
@@ -125,7 +127,6 @@ impl miette::Diagnostic for Report<'_> {
 mod tests {
     use super::*;
     use crate::diagnostic::Code;
-    use crate::source::Span;
 
     fn error_at(span: &Span) -> Box<Diagnostic> {
         Diagnostic::error(Code::UnknownName, "It is wrong.", "Put it right.").at(span)
@@ -150,8 +151,9 @@ error: unknown-name
   × It is wrong.
    ╭─[game.rules:2:10]
  2 │ stat é = mihgt + b
-   ·          ─────   ┬
-   ·                  ╰── same line
+   ·          ──┬──   ┬
+   ·            │     ╰── same line
+   ·            ╰── here
    ╰────
    ╭─[house.rules:1:7]
  1 │ stat might = 2

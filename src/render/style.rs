@@ -40,15 +40,24 @@ impl Look {
 
     /// Wraps text that is already safe, and may be painted. Each line ends with a line break.
     pub fn wrap(&self, text: &str, first_indent: &str, indent: &str) -> String {
-        let options = textwrap::Options::new(self.width.max(columns(indent) + 20))
-            .initial_indent(first_indent)
-            .subsequent_indent(indent)
-            .word_separator(textwrap::WordSeparator::AsciiSpace)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
-            .break_words(false);
+        let options = wrapping(self.width.max(columns(indent) + 20));
+        let options = options.initial_indent(first_indent).subsequent_indent(indent);
         textwrap::wrap(text, options).iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
     }
+}
+
+/// Safe text in lines of at most `width` columns, but for words that are longer.
+pub fn lines(text: &str, width: usize) -> Vec<Cow<'_, str>> {
+    if columns(text) <= width { vec![text.into()] } else { textwrap::wrap(text, wrapping(width)) }
+}
+
+/// Breaks only at spaces, so that names, paths and formulas can still be copied.
+fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
+    textwrap::Options::new(width)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+        .break_words(false)
 }
 
 /// Text for one line of a terminal: it cannot move the cursor, change colours or reverse the line.

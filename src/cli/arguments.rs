@@ -1,0 +1,185 @@
+//! The command line's grammar, and its `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  lorewright                             Open the prompt, then type `help`
+  lorewright -r elemental-magick         The same, with a game loaded
+  lorewright roll 4d6kh3 + 2             Roll dice
+  lorewright odds \"1d20 + 5 >= 15\"       Work out exact odds
+  lorewright -r elemental-magick list spell
+  lorewright init my-rules --on elemental-magick
+  lorewright test my-rules --watch       Run its tests each time you save
+
+A PACK is the name of a built-in game, a folder of .rules files, or one such file.
+Exit status: 0; 1 for a mistake in what was given, or a failed test; 2 for wrong usage.";
+
+/// Runs tabletop role-playing rules: roll them, get exact odds, explain them and change them.
+///
+/// With no command it opens the prompt, or reads lines from a pipe.
+#[derive(Debug, Parser)]
+#[command(name = "lorewright", bin_name = "lorewright", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, Args)]
+pub struct Options {
+    /// Load a game or a pack of rules; may be repeated
+    #[arg(short = 'r', long = "rules", value_name = "PACK")]
+    pub packs: Vec<String>,
+    /// Load a saved character or table; may be repeated
+    #[arg(short = 'c', long = "character", value_name = "FILE")]
+    pub characters: Vec<PathBuf>,
+    /// Start the dice from this number, to get the same rolls again
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Answer in JSON, one object to a line
+    #[arg(long)]
+    pub json: bool,
+    /// Print each line before its answer, as the prompt would
+    #[arg(long, conflicts_with = "json")]
+    pub echo: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run each argument as one line of the prompt
+    #[command(after_help = "Example:\n  lorewright eval \"let bonus = 3\" \"1d20 + bonus\"")]
+    Eval {
+        /// What you would type at the prompt; the first line that fails is the last
+        #[arg(required = true, value_name = "LINE")]
+        lines: Vec<String>,
+    },
+    /// Roll dice
+    #[command(after_help = "Examples:\n  lorewright roll 4d6kh3\n  lorewright roll -2d4 + 1")]
+    Roll {
+        /// Dice, or any expression; several words are joined
+        #[arg(required = true, value_name = "DICE")]
+        words: Vec<String>,
+    },
+    /// Show the odds of each result
+    #[command(after_help = "Examples:\n  lorewright odds 3d6\n  lorewright odds \"2d20kh1 >= 15\"")]
+    Odds {
+        /// Dice, or any expression; several words are joined
+        #[arg(required = true, value_name = "DICE")]
+        words: Vec<String>,
+    },
+    /// Run a file of prompt lines
+    #[command(after_help = "Example:\n  lorewright run evening.txt --echo")]
+    Run {
+        /// The first line that fails is the last
+        file: PathBuf,
+    },
+    /// Report every error and warning in packs
+    #[command(after_help = "Example:\n  lorewright check house.rules --watch")]
+    Check(Packs),
+    /// Run packs' own tests
+    #[command(after_help = "Example:\n  lorewright test house.rules --watch")]
+    Test(Packs),
+    /// List the definitions in the packs given with -r
+    #[command(
+        after_help = "Example:\n  lorewright -r elemental-magick list \"spell where cost <= 4\""
+    )]
+    List {
+        /// Only those of this kind, such as `spell`; a `where` may follow
+        #[arg(value_name = "KIND")]
+        words: Vec<String>,
+    },
+    /// Start a pack of your own, with comments and a test
+    #[command(after_help = "Example:\n  lorewright init my-rules --on elemental-magick")]
+    Init {
+        /// The folder to make, or one file if it ends in .rules
+        name: PathBuf,
+        /// The game or pack that it adds to; without this, a game from nothing
+        #[arg(long, value_name = "GAME")]
+        on: Option<String>,
+    },
+    /// Write a built-in game's files to a folder, to read
+    #[command(after_help = "Example:\n  lorewright source elemental-magick magick")]
+    Source {
+        /// The name of a built-in game
+        game: String,
+        /// Where to write it; nothing there is overwritten
+        folder: PathBuf,
+    },
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = "Example:\n  lorewright completions bash >> ~/.bash_completion")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Args)]
+pub struct Packs {
+    /// A built-in game, a folder of .rules files, or one such file
+    #[arg(required = true, value_name = "PACK")]
+    pub targets: Vec<String>,
+    /// Do it again each time a file is saved, until Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
+}
+
+impl Arguments {
+    pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Arguments, clap::Error> {
+        let matches = grammar().try_get_matches_from(shield_minus_signs(words))?;
+        let mut arguments = Arguments::from_arg_matches(&matches)?;
+        if let Some((_, after_command)) = matches.subcommand() {
+            arguments.options.add(Options::from_arg_matches(after_command)?);
+        }
+        Ok(arguments)
+    }
+}
+
+/// Each command has its own copy of the options: with clap's global ones, a `-r` after the command
+/// would silently replace a `-r` before it.
+pub fn grammar() -> clap::Command {
+    Arguments::command().mut_subcommands(Options::augment_args)
+}
+
+impl Options {
+    fn add(&mut self, later: Options) {
+        self.packs.extend(later.packs);
+        self.characters.extend(later.characters);
+        self.seed = later.seed.or(self.seed);
+        self.json |= later.json;
+        self.echo |= later.echo;
+    }
+}
+
+/// Puts a space before an expression such as `-2d4`, so that it is not read as flags. Clap's own
+/// way to allow one would also swallow every real flag after it.
+fn shield_minus_signs(words: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut in_expression = false;
+    words.into_iter().map(move |word| {
+        let Some(text) = word.to_str() else { return word };
+        in_expression |= matches!(text, "eval" | "roll" | "odds");
+        let is_flag = matches!(text, "-r" | "-c" | "-h" | "--")
+            || text.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+        if in_expression && text.starts_with('-') && !is_flag {
+            format!(" {text}").into()
+        } else {
+            word
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_stand_on_either_side_of_an_expression_with_a_minus_sign() {
+        let line = "lorewright -r a roll -2d4 - 1 -r b --seed 7 --json";
+        let Arguments { options, command } =
+            Arguments::read(line.split(' ').map(OsString::from)).unwrap();
+        assert_eq!(options.packs, ["a", "b"]);
+        assert_eq!((options.seed, options.json), (Some(7), true));
+        assert!(matches!(command, Some(Command::Roll { words }) if words == [" -2d4", " -", "1"]));
+    }
+}

@@ -1,0 +1,37 @@
+//! Keeps typed lines from one run to the next. A history that cannot be kept is no error.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use etcetera::BaseStrategy;
+use rustyline::history::{FileHistory, History as _};
+
+/// How many lines are kept.
+pub const LINES: usize = 5000;
+
+pub struct History {
+    file: Option<PathBuf>,
+}
+
+impl History {
+    pub fn open(lines: &mut FileHistory) -> History {
+        let file = env::var_os("LOREWRIGHT_HISTORY").map(PathBuf::from).or_else(usual_file);
+        if let Some(file) = &file {
+            file.parent().map(fs::create_dir_all);
+            lines.load(file).ok();
+        }
+        History { file }
+    }
+
+    /// Writes the line at once, so that a closed window loses nothing.
+    pub fn add(&self, lines: &mut FileHistory, line: &str) {
+        if let (Ok(true), Some(file)) = (lines.add(line), &self.file) {
+            lines.append(file).ok();
+        }
+    }
+}
+
+fn usual_file() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("lorewright/history"))
+}

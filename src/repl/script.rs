@@ -1,0 +1,107 @@
+//! Runs lines that nobody is typing: from a pipe, a file or the command line.
+
+use std::io::{self, BufRead, Read};
+
+use super::console::{Console, prompt};
+use super::entry::{self, check_size, is_blank};
+use crate::command::{Body, Reply, Session};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::render::style::clean_lines;
+use crate::source::Span;
+use crate::syntax;
+
+pub struct Script<'a> {
+    pub session: &'a mut Session,
+    pub console: &'a mut Console,
+    /// Whether each line is printed before its answer.
+    pub echo: bool,
+}
+
+impl Script<'_> {
+    /// Runs each line, up to the first that fails.
+    pub fn lines(&mut self, lines: &[String]) {
+        for line in lines {
+            self.echo(line, true);
+            let reply = self.session.run(line);
+            if !self.show(&reply) || !reply.is_ok() {
+                break;
+            }
+        }
+    }
+
+    /// Runs a file, up to the first line that fails.
+    pub fn file(&mut self, file: &Span) -> Result<()> {
+        for entry in entry::split(file) {
+            let entry = entry?;
+            self.echo(entry.text(), true);
+            if !is_blank(entry.text()) {
+                let reply = self.session.run_at(&entry);
+                if !self.show(&reply) || !reply.is_ok() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Answers each line of standard input as it comes, and carries on after one that fails.
+    pub fn pipe(&mut self) -> Result<()> {
+        let mut input = io::stdin().lock();
+        let (mut entry, mut count) = (Vec::new(), 0);
+        loop {
+            let start = entry.len();
+            let mut input = (&mut input).take(limits::ENTRY_BYTES as u64 + 1);
+            let at_end = input.read_until(b'\n', &mut entry).map_err(unreadable)? == 0;
+            let text = String::from_utf8_lossy(&entry).replace("\r\n", "\n");
+            let text = text.trim_start_matches('\u{feff}').trim();
+            if !at_end {
+                self.echo(&String::from_utf8_lossy(&entry[start..]), count == 0);
+                count += 1;
+                check_size(&entry, count)?;
+                if syntax::is_unfinished(text) {
+                    continue;
+                }
+            }
+            // An unfinished last line is run too, so that the parser says what it lacks.
+            if !is_blank(text) {
+                let is_text = str::from_utf8(&entry).is_ok() && !entry.contains(&0);
+                let reply =
+                    if is_text { self.session.run(text) } else { Reply::failure(not_text()) };
+                if !self.show(&reply) {
+                    return Ok(());
+                }
+            }
+            if at_end {
+                return Ok(());
+            }
+            (entry, count) = (Vec::new(), 0);
+        }
+    }
+
+    /// Says whether there is any point in going on.
+    fn show(&mut self, reply: &Reply) -> bool {
+        self.console.show(reply);
+        !self.console.closed && !matches!(reply.body, Body::Quit)
+    }
+
+    fn echo(&mut self, line: &str, is_first: bool) {
+        if self.echo && !self.console.json {
+            let prompt = if is_first { prompt(self.session) } else { String::new() };
+            self.console.print(&format!("{prompt}{}\n", clean_lines(line.trim_end())));
+        }
+    }
+}
+
+fn not_text() -> Box<Diagnostic> {
+    Diagnostic::error(Code::NotUnicode, "This line is not UTF-8 text.", "Save it as UTF-8.")
+}
+
+fn unreadable(error: io::Error) -> Box<Diagnostic> {
+    let message = format!("The input could not be read: {}.", error.kind());
+    Diagnostic::error(
+        Code::File,
+        message,
+        "Put the lines in a file, and use `lorewright run FILE`.",
+    )
+}
