@@ -27,6 +27,8 @@ pub const NUMBER_BITS: usize = 33_300;
 pub const TEXT_BYTES: usize = 1 << 20;
 /// Values in a list or record, counting those inside others.
 pub const LIST_ITEMS: usize = 100_000;
+/// Lists, records and rolls on tables inside one another.
+pub const VALUE_DEPTH: usize = 200;
 
 // Dice
 

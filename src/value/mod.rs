@@ -1,11 +1,22 @@
 //! The values of the language, and what can be done with them without a ruleset.
 
+mod access;
+mod amount;
+mod compare;
+mod display;
+mod function;
+mod list;
+mod modify;
+mod operator;
 mod reference;
+mod size;
 
 use std::sync::Arc;
 
 use ecow::{EcoString, EcoVec};
 
+pub use modify::{modify, modify_in_place};
+pub use operator::{binary, dice_term, negate, with_unit};
 pub use reference::{DefHead, DefRef, View};
 
 use crate::character::CharRef;
@@ -13,7 +24,7 @@ use crate::dice::Roll;
 use crate::ids::TableId;
 use crate::name::Name;
 use crate::number::Number;
-use crate::syntax::ast::Operator;
+use crate::syntax::ast::{Operation, Operator};
 
 /// `==` and `Hash` here are strict, for caches. The language's own equality is [`Value::equals`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,6 +76,7 @@ pub enum Face {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Pending {
     Binary(Operator),
+    Modify(Operation),
     Negate,
     Function(Function),
     WithUnit(Arc<Unit>),
@@ -96,7 +108,20 @@ pub enum Function {
     Near,
 }
 
+impl Unit {
+    pub fn is_percent(&self) -> bool {
+        self.dimension.is("percent")
+    }
+}
+
 impl Face {
+    pub fn unit(&self) -> Option<&Arc<Unit>> {
+        match self {
+            Face::Quantity(unit) => Some(unit),
+            Face::Number | Face::Truth => None,
+        }
+    }
+
     pub fn value(&self, number: Number) -> Value {
         match self {
             Face::Number => Value::Number(number),
@@ -124,8 +149,5 @@ impl From<&str> for Value {
     }
 }
 
-impl Value {
-    pub fn equals(&self, other: &Value) -> bool {
-        self == other
-    }
-}
+#[cfg(test)]
+mod tests;
