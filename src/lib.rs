@@ -3,6 +3,7 @@
 mod character;
 mod diagnostic;
 mod dice;
+mod hooks;
 mod ids;
 mod limits;
 mod name;

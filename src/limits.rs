@@ -16,6 +16,8 @@ pub const ENTRY_LINES: usize = 500;
 pub const NESTING: usize = 64;
 /// Operators, calls and dots in one unbracketed chain.
 pub const CHAIN: usize = 500;
+/// Bytes in one `rhai { … }`. Rhai cannot report a place past line or column 65,535.
+pub const SCRIPT_BYTES: usize = 60_000;
 
 // Values
 

@@ -68,6 +68,7 @@ pub enum Code {
 
     // Hooks
     Script,
+    ScriptSyntax,
 
     // Limits
     TooLarge,

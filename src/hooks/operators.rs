@@ -1,0 +1,99 @@
+//! Rhai's operators, replaced by ours so that they are exact and know units and dice.
+
+use std::any::TypeId;
+
+use rhai::{Array, ImmutableString, Module};
+
+use super::engine::{any, define, define_update};
+use super::frame::Frame;
+use crate::diagnostic::Result;
+use crate::dice::Arithmetic::{self, Add, Divide, Multiply, Power, Subtract};
+use crate::dice::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+use crate::name::Key;
+use crate::syntax::ast::{Operation, Operator};
+use crate::value::{Function, Value, binary, modify, negate};
+
+pub(super) fn register(module: &mut Module) {
+    let two = [any(), any()];
+    for (sign, operation) in [("+", Add), ("-", Subtract), ("*", Multiply), ("/", Divide)] {
+        define(module, sign, &two, move |frame, _, v| arithmetic(frame, operation, &v[0], &v[1]));
+    }
+    for (sign, operation) in [
+        ("+=", Operation::Add),
+        ("-=", Operation::Subtract),
+        ("*=", Operation::Multiply),
+        ("/=", Operation::Divide),
+    ] {
+        define_update(module, sign, &two, move |frame, v| {
+            charged(frame, modify(operation, &v[0], &v[1])?)
+        });
+    }
+    define(module, "**", &two, |frame, _, v| arithmetic(frame, Power, &v[0], &v[1]));
+    define_update(module, "**=", &two, |frame, v| arithmetic(frame, Power, &v[0], &v[1]));
+    define(module, "%", &two, |frame, _, v| remainder(frame, &v[0], &v[1]));
+    define_update(module, "%=", &two, |frame, v| remainder(frame, &v[0], &v[1]));
+    define(module, "-", &[any()], |_, _, v| negate(&v[0]));
+    define(module, "+", &[any()], |frame, _, v| arithmetic(frame, Add, &0.into(), &v[0]));
+    define(module, "!", &[any()], |_, _, v| Ok(Value::Truth(!v[0].truth()?)));
+    for comparison in [Equal, NotEqual, Less, AtMost, Greater, AtLeast] {
+        let sign = comparison.to_string();
+        define(module, &sign, &two, move |_, _, v| compare(comparison, &v[0], &v[1]));
+    }
+
+    let array = TypeId::of::<Array>();
+    for list in [array, any()] {
+        define(module, "contains", &[list, any()], |_, _, v| binary(Operator::In, &v[1], &v[0]));
+    }
+    define_update(module, "sort", &[array], |_, v| Function::Sorted.call(v));
+    for name in ["to_string", "to_debug"] {
+        for ours in [TypeId::of::<Value>(), TypeId::of::<f64>()] {
+            define(module, name, &[ours], |_, _, v| Value::text(v[0].plain()));
+        }
+    }
+    define_update(module, "replace_", &[TypeId::of::<ImmutableString>(); 3], |_, v| {
+        replaced(&v[0].plain(), &v[1].plain(), &v[2].plain())
+    });
+}
+
+fn arithmetic(frame: &Frame, operation: Arithmetic, a: &Value, b: &Value) -> Result<Value> {
+    charged(frame, binary(Operator::Arithmetic(operation), a, b)?)
+}
+
+/// Huge numbers cost more to work with.
+fn charged(frame: &Frame, result: Value) -> Result<Value> {
+    if let Value::Number(number) | Value::Quantity(number, _) = &result {
+        frame.owe(number.bits() / 64 * 8);
+    }
+    Ok(result)
+}
+
+/// With the sign of `a`, as rhai has it.
+fn remainder(frame: &Frame, a: &Value, b: &Value) -> Result<Value> {
+    let times = arithmetic(frame, Divide, a, b)?;
+    let times = times.number()?;
+    let whole = if times.is_negative() { times.ceil() } else { times.floor() };
+    arithmetic(frame, Subtract, a, &arithmetic(frame, Multiply, b, &whole.into())?)
+}
+
+/// A script names a definition or a character by a text, so the two can be equal.
+fn compare(comparison: Comparison, a: &Value, b: &Value) -> Result<Value> {
+    let names = |text: &Value, named: &Value| match (text, named) {
+        (Value::Text(text), Value::Definition(def)) => Key::new(text) == def.head.name.key,
+        (Value::Text(text), Value::Character(who)) => {
+            who.name().is_some_and(|name| name.key == Key::new(text))
+        }
+        _ => false,
+    };
+    if matches!(comparison, Equal | NotEqual) && (names(a, b) || names(b, a)) {
+        return Ok(Value::Truth(comparison == Equal));
+    }
+    binary(Operator::Compare(comparison), a, b)
+}
+
+/// Rhai's own `replace` builds the whole result before it looks at the size.
+fn replaced(text: &str, old: &str, new: &str) -> Result<Value> {
+    if text.matches(old).count().saturating_mul(new.len()) > crate::limits::TEXT_BYTES {
+        return Err(super::weight::too_large());
+    }
+    Value::text(text.replace(old, new))
+}
