@@ -96,6 +96,12 @@ impl Page {
                 let top = height_of(cell.exactly.to_f64() * 100.0);
                 let tip = format!("{}: {}", row.label, cell.exactly.sentence());
                 self.rectangle([x, top, width, self.y - top], side, &tip);
+                if let Some((low, high)) = cell.exactly.interval() {
+                    let (x, low, high) =
+                        (x + width / 2.0, height_of(low * 100.0), height_of(high * 100.0));
+                    self.body +=
+                        &format!("<path d=\"M{x:.1} {low:.1}V{high:.1}\" stroke=\"#222\"/>\n");
+                }
             }
         }
         let centre = |index: usize| LEFT + slot * (index as f64 + 0.5);

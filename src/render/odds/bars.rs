@@ -77,18 +77,18 @@ fn chart(rolls: &[String], odds: &[&Odds], look: Look) -> String {
             (1, true) => "chance",
             _ => roll,
         };
-        all.push(Column::Figures(heading.into(), exactly.collect()));
+        all.push(Column::figures(heading, exactly.collect()));
         if odds[side].samples.is_some() {
             let intervals = cells().map(|cell| cell.exactly.interval_text().unwrap_or_default());
             all.push(Column::Figures("95% interval".into(), intervals.collect()));
         }
         if layout.ordered && rolls.len() <= 2 {
             let sums = cells().map(|cell| cell.at_least.percent());
-            all.push(Column::Figures("at least".into(), sums.collect()));
+            all.push(Column::figures("at least", sums.collect()));
         }
         if layout.ordered && rolls.len() == 1 {
             let sums = cells().map(|cell| cell.at_most.percent());
-            all.push(Column::Figures("at most".into(), sums.collect()));
+            all.push(Column::figures("at most", sums.collect()));
         }
         let lengths = cells().map(|cell| cell.exactly.to_f64() / peak);
         all.push(Column::Bars(grid::colour(side), lengths.collect()));

@@ -38,7 +38,7 @@ fn table(
             let cells: Vec<String> =
                 one.points.iter().map(|p| cell(p).unwrap_or_default()).collect();
             if cells.iter().any(|cell| !cell.is_empty()) {
-                all.push(Column::Figures(heading.into(), cells));
+                all.push(Column::figures(heading, cells));
             }
         };
         add(&one.label, &|point| Some(point.text()));

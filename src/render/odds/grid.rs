@@ -70,6 +70,18 @@ fn side_by_side(all: &[&Column], look: Look) -> String {
 }
 
 impl Column {
+    /// With their decimal points in line, if each cell is one number.
+    pub fn figures(heading: &str, mut cells: Vec<String>) -> Column {
+        let tail = |cell: &str| {
+            cell.trim_start_matches(|c: char| c.is_ascii_digit() || "~<>-".contains(c)).len()
+        };
+        if cells.iter().all(|cell| !cell.contains(|c: char| c.is_alphabetic() || c == '/')) {
+            let longest = cells.iter().map(|cell| tail(cell)).max().unwrap_or(0);
+            cells.iter_mut().for_each(|cell| *cell += &" ".repeat(longest - tail(cell)));
+        }
+        Column::Figures(heading.into(), cells)
+    }
+
     /// A figure is never cut short, since that would change it.
     fn width(&self, look: Look) -> usize {
         let widest = |cells: &[String]| cells.iter().map(|c| columns(&clean(c))).max().unwrap_or(0);
