@@ -6,7 +6,7 @@
 pub const FILE_BYTES: usize = 16 << 20;
 /// Bytes in one definition, table or other item of a file, and in one expression.
 pub const ITEM_BYTES: usize = 1 << 20;
-/// Syntax errors reported for one file.
+/// Syntax errors reported for one file; likewise notes on dice notation.
 pub const SYNTAX_ERRORS: usize = 100;
 /// Bytes in one entry at the prompt, which may be several lines.
 pub const ENTRY_BYTES: usize = 256 << 10;

@@ -12,7 +12,9 @@ pub struct Key(EcoString);
 
 impl Key {
     pub fn new(text: &str) -> Key {
-        if text.is_ascii() {
+        if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            Key(text.into())
+        } else if text.is_ascii() {
             Key(joined(text.chars().map(|c| c.to_ascii_lowercase())))
         } else {
             // Going through upper case makes `ß` match `SS`, and a final sigma match the other.

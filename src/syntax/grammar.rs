@@ -1,5 +1,7 @@
 //! The parser that pest derives from `grammar/`.
 
+use std::num::NonZeroUsize;
+
 use pest::Parser;
 
 #[derive(pest_derive::Parser)]
@@ -15,8 +17,11 @@ pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 
 /// Matches an entry point at the start of `text`. Those accept any text, so `None` means that
-/// pest ran out of stack.
+/// pest ran out of stack or of steps.
 pub fn matched(rule: Rule, text: &str) -> Option<Pair<'_>> {
+    // Each of many open brackets may look over the same text for its end. pest offers this bound
+    // only for the whole process; the largest item needs about half of it.
+    pest::set_call_limit(NonZeroUsize::new(60_000_000));
     Grammar::parse(rule, text).ok()?.next()
 }
 

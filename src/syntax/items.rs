@@ -6,7 +6,7 @@ use super::ast::{
 };
 use super::grammar::{Pair, Pairs, Rule, take};
 use super::reader::Reader;
-use super::words::is_dash;
+use super::words::{is_dash, is_follower};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
                 ItemKind::Table(Box::new(Table { name: name?, on, rows: rows? }))
             }
             Rule::test => {
-                let name = self.label(parts);
+                let name = self.title(parts);
                 ItemKind::Test { body: self.braced(parts), name: name? }
             }
             Rule::use_pack => {
@@ -79,7 +79,11 @@ impl<'a> Reader<'a> {
                 ItemKind::Use { pack, quoted, span }
             }
             Rule::units => {
-                ItemKind::Unit { names: self.labels(parts), equals: self.optional_value(parts) }
+                let names = self.labels(parts);
+                for name in names.iter().filter(|name| is_follower(name.name.key.as_str())) {
+                    self.reserved_name(name, "has a meaning of its own after a number");
+                }
+                ItemKind::Unit { names, equals: self.optional_value(parts) }
             }
             Rule::stacking => ItemKind::Stacking(self.labels(parts)),
             Rule::section => self.section(parts)?,
@@ -142,7 +146,10 @@ impl<'a> Reader<'a> {
         };
         let sign = parts.next()?;
         let operation = match sign.as_str().chars().next() {
-            Some('=') => Operation::Set,
+            Some('=') => {
+                self.check_reversed_sign(&self.span(&sign));
+                Operation::Set
+            }
             Some('+') => Operation::Add,
             Some('*' | '×') => Operation::Multiply,
             Some('/' | '÷') => Operation::Divide,
@@ -312,7 +319,7 @@ impl<'a> Reader<'a> {
     }
 
     fn section(&mut self, parts: &mut Pairs<'a>) -> Option<ItemKind> {
-        let title = self.label(parts);
+        let title = self.title(parts);
         let braces = self.opening(parts)?;
         let stats = self.in_braces(braces, |reader, pair, rest| {
             let (caption, sound) = reader.apart(rest, |reader| {
@@ -324,7 +331,7 @@ impl<'a> Reader<'a> {
                     );
                 }
                 let parts = &mut pair.into_inner();
-                Some((reader.label(parts)?, reader.label(parts).map(|label| label.name.text)))
+                Some((reader.label(parts)?, reader.title(parts).map(|label| label.name.text)))
             });
             caption.filter(|_| sound)
         });

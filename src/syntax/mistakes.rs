@@ -12,16 +12,7 @@ impl Reader<'_> {
         let span = self.span(pair);
         let next = self.after(&span).trim_start_matches([' ', '\t']);
         let (what, help) = match pair.as_rule() {
-            Rule::no_value
-                if next.starts_with('.') && next[1..].starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                return self.expected(
-                    &span,
-                    "a digit",
-                    format!("Write `0.{}`.", excerpt(first_word(&next[1..]))),
-                );
-            }
-            Rule::no_value => ("a value", "Write a number, dice, a name or a text there."),
+            Rule::no_value => return self.expected_value(&span),
             Rule::no_name => ("a name", "A name starts with a letter, as in `Fire_Ball`."),
             Rule::no_type
                 if next
@@ -37,6 +28,9 @@ impl Reader<'_> {
                 ("a type", "Name one, such as `number`, `text` or `dice`.")
             }
             Rule::no_type => ("a type", "Name one, such as `number`, `text` or `dice`."),
+            Rule::no_block if first_word(next) == "then" => {
+                ("`{`", "Write it as `if a { b } else { c }`.")
+            }
             Rule::no_block => ("`{`", "Put what belongs to this between `{` and `}`."),
             Rule::no_rows => (
                 "the rows of `by`",
@@ -47,10 +41,21 @@ impl Reader<'_> {
                 "`=`",
                 "Two `=` compare; one sets a value. To demand something, start with `requires`.",
             ),
+            Rule::no_operation if next.starts_with('{') => {
+                ("a kind and a name", "A definition starts with both, as in `spell Bless { … }`.")
+            }
+            Rule::no_operation if last_word(self.before(&span)).eq_ignore_ascii_case("every") => (
+                "a kind",
+                "Write `every spell { … }` to change each spell, or `each 1 round { … }` to repeat something.",
+            ),
             Rule::no_operation => (
                 "`=` or `+=`",
                 "Set a stat as in `might = 12`, or start a definition as in `spell Bless { … }`.",
             ),
+            Rule::no_colon if first_word(next) == "to" => ("`:`", "Write a range as `1..3`."),
+            Rule::no_colon if next.starts_with(',') => {
+                ("`:`", "Give each key a row of its own, or write a range as `1..3`.")
+            }
             Rule::no_colon => ("`:`", "Write a key, a colon and a value, as in `1..3: \"slip\"`."),
             Rule::no_in => ("`in`", "Write it as in `for foe in foes { … }`."),
             Rule::no_change => (
@@ -63,6 +68,19 @@ impl Reader<'_> {
             _ => return self.stray(pair),
         };
         self.expected(&span, what, help);
+    }
+
+    pub fn expected_value(&mut self, at: &Span) {
+        let rest = self.after(&Span { end: at.start, ..at.clone() }).trim_start_matches(' ');
+        let decimals = rest.strip_prefix('.').map_or("", first_word);
+        let help = match rest.chars().next() {
+            _ if decimals.parse::<u64>().is_ok() => &format!("Write `0.{decimals}`."),
+            Some('*') if self.before(at).ends_with('*') => "For a power, write `^`.",
+            Some('½' | '¼' | '¾' | '⅓' | '⅔') => "Write a fraction with `/`, as in `1/2`.",
+            Some('$' | '£' | '€') => "Write the amount and then its unit, as in `5 gold`.",
+            _ => "Write a number, dice, a name or a text there.",
+        };
+        self.expected(at, "a value", help);
     }
 
     /// Reports that `what` should have started at `at`.
@@ -122,6 +140,10 @@ impl Reader<'_> {
                 "Add `}` after the formula, or write `\\{` for a brace that is only a brace.",
             ),
             "{" => ("This `{` is never closed.", "Add `}` where it should end."),
+            _ if text.contains('\n') => (
+                "This text does not end on the line where it starts.",
+                "Keep it on one line, however long. Inside a text, `\\n` starts a new line.",
+            ),
             _ => (
                 "This text is never closed.",
                 "Add `\"` before the end of the line. Inside a text, `\\n` starts a new line.",
@@ -138,7 +160,7 @@ impl Reader<'_> {
                     .clone()
                     .into_inner()
                     .next_back()
-                    .is_some_and(|last| last.as_rule() == Rule::unclosed)
+                    .is_some_and(|last| last.as_rule() == Rule::open_text)
         };
         brackets
             .clone()
@@ -196,6 +218,7 @@ impl Reader<'_> {
 /// The word or the one character that starts a text.
 pub fn first_token(text: &str) -> &str {
     match first_word(text) {
+        "" if text.starts_with("==") => "==",
         "" => &text[..text.ceil_char_boundary(1)],
         word => word,
     }

@@ -49,6 +49,7 @@ impl<'a> Reader<'a> {
     fn suffixed(&mut self, operand: Expr, pair: Pair<'a>) -> Option<ExprKind> {
         Some(match pair.as_rule() {
             Rule::dice => self.dice(Some(operand), pair)?,
+            Rule::unit_name if self.is_detached_modifier(&operand, &pair) => return None,
             Rule::unit_name => {
                 let word = if pair.as_str() == "%" { "percent" } else { pair.as_str() };
                 let unit = Ident { name: Name::new(word), span: self.span(&pair) };
@@ -205,7 +206,9 @@ impl<'a> Reader<'a> {
     pub fn closed(&mut self, pair: Pair<'a>) -> Option<Pairs<'a>> {
         let parts = pair.clone().into_inner();
         match parts.clone().next_back() {
-            Some(last) if last.as_rule() == Rule::unclosed => self.unclosed(&pair),
+            Some(last) if matches!(last.as_rule(), Rule::unclosed | Rule::open_text) => {
+                self.unclosed(&pair)
+            }
             Some(last) if matches!(last.as_rule(), Rule::stray_inside | Rule::stray_in_hole) => {
                 self.mistake(&last)
             }

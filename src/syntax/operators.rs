@@ -60,7 +60,9 @@ impl<'a> Reader<'a> {
             );
             match parts.peek().map(|sign| infix(sign.as_str())) {
                 Some(Infix::Assign(operator)) if is_place => {
-                    parts.next();
+                    if let Some(sign) = parts.next().filter(|_| operator.is_none()) {
+                        reader.check_reversed_sign(&reader.span(&sign));
+                    }
                     let value = reader.climb(parts, Level::Or);
                     let value = Box::new(reader.unless_book_range(value));
                     let span = place.span.to(&value.span);
@@ -84,13 +86,16 @@ impl<'a> Reader<'a> {
             self.mistake(&pair);
             return self.invalid(&pair);
         }
+        if parts.len() <= 2 {
+            return read(self, parts);
+        }
         let is_link = |part: &Pair| {
             matches!(
                 part.as_rule(),
                 Rule::operator | Rule::prefix | Rule::member | Rule::index | Rule::call
             )
         };
-        let links = if parts.len() > 1 { parts.clone().filter(is_link).count() } else { 0 };
+        let links = parts.clone().filter(is_link).count();
         self.chain(links, &pair, |reader| read(reader, parts))
             .unwrap_or_else(|| self.invalid(&pair))
     }
@@ -118,7 +123,9 @@ impl<'a> Reader<'a> {
                 (binds == Level::Comparison).then(|| right.span.clone()),
             );
             let kind = match middle {
-                Some(middle) if binds == Level::Comparison => {
+                Some(middle)
+                    if binds == Level::Comparison && !matches!(infix, Infix::Assign(_)) =>
+                {
                     self.chained_comparison(&left, &middle, &span)
                 }
                 _ => self.joined(infix, &sign, left, right),
@@ -139,6 +146,7 @@ impl<'a> Reader<'a> {
                 ExprKind::Not(Box::new(Expr { kind, span }))
             }
             Infix::Foreign(_, ours) => self.foreign_operator(sign, ours),
+            Infix::Assign(None) if matches!(right.kind, ExprKind::Invalid) => ExprKind::Invalid,
             Infix::Assign(None) => self.single_equals(&self.span(sign), &left, &right),
             Infix::Assign(Some(_)) => {
                 self.fail(

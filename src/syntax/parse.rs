@@ -51,53 +51,53 @@ type Build<T> = for<'a> fn(&mut Reader<'a>, Pair<'a>, &mut Pairs<'a>) -> T;
 
 /// One item of a file or part of a line.
 struct Entry<T> {
+    /// `None` if pest gave up.
     tree: Option<T>,
     diagnostics: Vec<Box<Diagnostic>>,
     length: usize,
-    /// It is wrong, and took up all the text that it was given.
+    /// Something in it was left open, and took up all the text that there was.
     ran_on: bool,
 }
 
-fn entries<T>(text: &Span, rule: Rule, build: Build<T>) -> Parsed<Vec<T>> {
+fn entries<T>(whole: &Span, rule: Rule, build: Build<T>) -> Parsed<Vec<T>> {
     with_stack(|| {
+        let text = whole.text();
         let mut parsed = Parsed { tree: Vec::new(), diagnostics: Vec::new() };
-        let (mut at, mut errors) = (0, 0);
+        let (mut at, mut errors, mut notes) = (separators(text), 0, 0);
         // Once a brace has been left open, no item may run past the next heading.
-        let mut wary = false;
-        loop {
-            at += separators(&text.text()[at..]);
-            let rest = &text.text()[at..];
-            if rest.is_empty() {
-                break;
+        let mut heading = None;
+        while at < text.len() {
+            let furthest = text.floor_char_boundary(at + limits::ITEM_BYTES);
+            let read = |end: usize| entry(whole, at, &text[at..end], rule, build);
+            heading = heading.map(|next| if next > at { next } else { next_heading(text, at) });
+            let mut end = heading.map_or(furthest, |next| furthest.min(next));
+            let mut found = read(end);
+            if found.ran_on && heading.is_none() && next_heading(text, at) < end {
+                end = next_heading(text, at);
+                (heading, found) = (Some(end), read(end));
             }
-            let window = &rest[..rest.floor_char_boundary(limits::ITEM_BYTES)];
-            let read = |length: usize| entry(text, at, &window[..length], rule, build);
-            let mut length = if wary { next_heading(window) } else { window.len() };
-            let mut found = read(length);
-            if found.ran_on && !wary && next_heading(window) < length {
-                (wary, length) = (true, next_heading(window));
-                found = read(length);
-            }
-            let cut_short = length == window.len() && length < rest.len();
-            if cut_short && (found.ran_on || found.length == length) {
+            let cut_short =
+                end == furthest && end < text.len() && (found.ran_on || at + found.length == end);
+            let Some(tree) = found.tree.filter(|_| !cut_short) else {
                 let limit = found.diagnostics.into_iter().find(|d| d.code == Code::TooDeep);
-                parsed.diagnostics.push(
-                    limit.unwrap_or_else(|| too_large(&text.part(at, at + first_word(rest).len()))),
-                );
+                let start = whole.part(at, at + first_word(&text[at..]).len());
+                parsed.diagnostics.push(limit.unwrap_or_else(|| too_large(&start)));
+                break;
+            };
+            parsed.tree.push(tree);
+            for diagnostic in found.diagnostics {
+                let count = if diagnostic.is_error() { &mut errors } else { &mut notes };
+                *count += 1;
+                if *count <= limits::SYNTAX_ERRORS {
+                    parsed.diagnostics.push(diagnostic);
+                }
+            }
+            if errors >= limits::SYNTAX_ERRORS {
+                parsed.diagnostics.push(too_many_errors(&parsed.diagnostics));
                 break;
             }
             at += found.length;
-            errors += found.diagnostics.iter().filter(|d| d.is_error()).count();
-            parsed.tree.extend(found.tree);
-            parsed.diagnostics.append(&mut found.diagnostics);
-            if errors >= limits::SYNTAX_ERRORS {
-                parsed.diagnostics.push(Diagnostic::error(
-                    Code::TooManyErrors,
-                    format!("Reading stopped after {} mistakes.", limits::SYNTAX_ERRORS),
-                    "Mend those, then check again. If this is not a file of rules, move it out of the pack.",
-                ).at(&text.part(at, at)));
-                break;
-            }
+            at += separators(&text[at..]);
         }
         parsed
     })
@@ -115,7 +115,10 @@ fn entry<T>(whole: &Span, at: usize, text: &str, rule: Rule, build: Build<T>) ->
     let tree = parts.next().map(|first| build(&mut reader, first, &mut parts));
     let mut diagnostics = reader.diagnostics;
     diagnostics.sort_by_key(|d| d.span.as_ref().map(|span| span.start));
-    let ran_on = reader.errors > 0 && length + separators(&text[length..]) == text.len();
+    let ran_on = reader.errors > 0
+        && length + separators(&text[length..]) == text.len()
+        && (diagnostics.iter().any(|d| d.code == Code::Unclosed)
+            || text.matches(['{', '(', '[']).count() > text.matches(['}', ')', ']']).count());
     Entry { tree, diagnostics, length, ran_on }
 }
 
@@ -129,7 +132,7 @@ fn separators(text: &str) -> usize {
 }
 
 /// Where the next line starts that is not indented and reads like `spell Bless`, or else the end.
-fn next_heading(text: &str) -> usize {
+fn next_heading(text: &str, from: usize) -> usize {
     let is_heading = |line: &str| {
         let word = first_word(line);
         let after = line[word.len()..].strip_prefix(' ').unwrap_or_default();
@@ -139,7 +142,7 @@ fn next_heading(text: &str) -> usize {
             && !is_reserved(&word)
             && !matches!(word.as_str(), "grant" | "when" | "every" | "before" | "after" | "was")
     };
-    let mut starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    let mut starts = text[from..].match_indices('\n').map(|(at, _)| from + at + 1);
     starts.find(|start| is_heading(&text[*start..])).unwrap_or(text.len())
 }
 
@@ -150,4 +153,14 @@ fn too_large(span: &Span) -> Box<Diagnostic> {
         "Split it into several smaller ones.",
     )
     .at(span)
+}
+
+fn too_many_errors(so_far: &[Box<Diagnostic>]) -> Box<Diagnostic> {
+    let mut error = Diagnostic::error(
+        Code::TooManyErrors,
+        format!("Reading stopped after {} mistakes.", limits::SYNTAX_ERRORS),
+        "Mend those, then check again. If this is not a file of rules, move it out of the pack.",
+    );
+    error.span = so_far.last().and_then(|last| last.span.clone());
+    error
 }

@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn note(&mut self, code: Code, span: &Span, message: String, help: String) {
-        if !self.broken {
+        if !self.broken && self.diagnostics.len() < self.errors + limits::SYNTAX_ERRORS {
             self.diagnostics.push(Diagnostic::note(code, message, help).at(span));
         }
     }
@@ -167,6 +167,16 @@ impl<'a> Reader<'a> {
 
     /// Reads a name that is being declared or named, bare or in quotes.
     pub fn label(&mut self, parts: &mut Pairs<'a>) -> Option<Ident> {
+        let label = self.title(parts)?;
+        if label.name.key.as_str().is_empty() {
+            let help = "Choose one that a formula can spell, such as `Fire_Ball`.";
+            self.fail(Code::Syntax, &label.span, "A name needs a letter or a digit.", help);
+        }
+        Some(label)
+    }
+
+    /// Reads a label that is only ever shown.
+    pub fn title(&mut self, parts: &mut Pairs<'a>) -> Option<Ident> {
         let pair = parts.next()?;
         let span = self.span(&pair);
         let name = match pair.as_rule() {
@@ -209,20 +219,27 @@ impl<'a> Reader<'a> {
     /// A bare word that the author chose as a name.
     pub fn own_name(&mut self, pair: &Pair) -> Ident {
         let (ident, word) = (self.word(pair), pair.as_str());
-        let why = if is_reserved(ident.name.key.as_str()) && !word.contains('_') {
+        let key = ident.name.key.as_str();
+        let why = if (is_reserved(key) || matches!(key, "true" | "false" | "none"))
+            && !word.contains('_')
+        {
             "is a word of the language"
         } else if is_dice(word) {
             "is spelt like dice"
         } else {
             return ident;
         };
-        let word = excerpt(word);
+        self.reserved_name(&ident, why);
+        ident
+    }
+
+    pub fn reserved_name(&mut self, name: &Ident, why: &str) {
+        let word = excerpt(&name.name.text);
         self.slip(
             Code::ReservedName,
-            &ident.span,
+            &name.span,
             format!("`{word}` {why}, so it cannot be a name."),
             format!("Choose another name, such as `my_{word}`."),
         );
-        ident
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             self.expected(
                 &self.span(&pair),
                 "a row",
-                "Write a key, a colon and a value, as in `1..3: \"slip\"`.",
+                "Write a key, a colon and a value, as in `1..3: \"slip\"`. Open ranges are `..4` and `5..`.",
             );
             return None;
         }

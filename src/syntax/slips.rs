@@ -2,9 +2,9 @@
 
 use super::ast::{Expr, ExprKind, Ident, Operator};
 use super::dialect::literal;
-use super::grammar::Pair;
+use super::grammar::{Pair, Rule};
 use super::reader::Reader;
-use super::words::{excerpt, first_word, is_dash, is_reserved, last_word};
+use super::words::{excerpt, first_word, is_dash, is_dice, is_quote, is_reserved, last_word};
 use crate::diagnostic::Code;
 use crate::dice::{Arithmetic, Comparison, Die, Pool};
 use crate::name::Name;
@@ -102,6 +102,44 @@ impl Reader<'_> {
         true
     }
 
+    /// `4d6 kh3` or `2d6 x10`, which would have a unit.
+    pub fn is_detached_modifier(&mut self, dice: &Expr, unit: &Pair) -> bool {
+        let word = unit.as_str();
+        let numbered = word.ends_with(|c: char| c.is_ascii_digit());
+        let suspect =
+            matches!(dice.kind, ExprKind::Dice(_)) && (numbered || word.starts_with(['k', 'K']));
+        if !suspect || !is_dice(&format!("d6{word}")) {
+            return false;
+        }
+        let (dice, word) = (excerpt(dice.span.text()), excerpt(word));
+        let help = match word.strip_prefix(['x', 'X']) {
+            Some(factor) => format!("To multiply, write `{dice} * {factor}`."),
+            None => format!("Write it without the space: `{dice}{word}`."),
+        };
+        self.fail(
+            Code::AmbiguousDice,
+            &self.span(unit),
+            format!("`{word}` does not touch its dice."),
+            help,
+        );
+        true
+    }
+
+    /// `speed =- 5`, which would set it to minus five.
+    pub fn check_reversed_sign(&mut self, equals: &Span) {
+        let mut after = self.after(equals).chars();
+        if let Some(sign) = after.next().filter(|c| *c == '+' || is_dash(*c))
+            && after.next().is_some_and(char::is_whitespace)
+        {
+            self.slip(
+                Code::ForeignOperator,
+                &Span { end: equals.end + sign.len_utf8() as u32, ..equals.clone() },
+                format!("`={sign}` would set the value, not change it."),
+                format!("Write `{sign}=` to change it, or `= {sign}` to set it."),
+            );
+        }
+    }
+
     pub fn chained_comparison(&mut self, first: &Expr, middle: &Span, whole: &Span) -> ExprKind {
         if !matches!(first.kind, ExprKind::Invalid) {
             let second = excerpt(middle.to(whole).text());
@@ -158,8 +196,12 @@ impl Reader<'_> {
         let mut help = format!("Write `{joined}`.");
         if let [amount, unit] = written.split_whitespace().collect::<Vec<_>>()[..]
             && unit.starts_with(char::is_lowercase)
+            && amount.chars().all(|c| c.is_lowercase() || c == '_')
         {
             help.push_str(&format!(" If `{unit}` is a unit, write `({amount}) {unit}`."));
+        }
+        if self.before(span).trim_end().ends_with(['=', ':']) {
+            help.push_str(" If it is text, put it in quotes.");
         }
         self.fail(
             Code::NameWithSpaces,
@@ -193,18 +235,27 @@ impl Reader<'_> {
         );
     }
 
-    /// Refuses two words that only look like a definition: `if ready {`, `hit points = 5`.
+    /// Refuses words that only look like a definition: `if ready {`, `hit points = 5`, or prose.
     pub fn check_kind(&mut self, kind: &Ident, definition: &Pair) {
         if is_reserved(kind.name.key.as_str()) {
             return self.statement_as_item(&kind.span);
         }
         let span = self.span(definition);
+        let text = span.text();
+        if text.contains('{') || text.contains(is_quote) {
+            return;
+        }
         let next = self.after(&span).trim_start_matches([' ', '\t']);
         let next =
             next.strip_prefix(|c| matches!(c, '+' | '*' | '/') || is_dash(c)).unwrap_or(next);
-        if next.starts_with('=') && !span.text().ends_with('}') {
-            let (written, joined) =
-                (excerpt(span.text()), excerpt(&Name::new(span.text()).identifier()));
+        let has_more_words =
+            definition.clone().into_inner().any(|part| part.as_rule() == Rule::more_words);
+        if next.starts_with('=') && text.contains('.') {
+            let help =
+                "Set it between the definition's braces, as in `change spell Bless { cost = 2 }`.";
+            self.fail(Code::Syntax, &span, "A definition's stat cannot be set like this.", help);
+        } else if next.starts_with('=') {
+            let (written, joined) = (excerpt(text), excerpt(&Name::new(text).identifier()));
             self.fail(
                 Code::NameWithSpaces,
                 &span,
@@ -213,6 +264,11 @@ impl Reader<'_> {
                     "Write `{joined}`. A new stat starts with `stat`, `input`, `rolled` or `pool`."
                 ),
             );
+        } else if has_more_words
+            && (next.starts_with(['.', ':', '!']) || text.split(' ').count() > 4)
+        {
+            let help = "If it is a comment, start it with `//`. A name with spaces goes in quotes.";
+            self.fail(Code::Syntax, &span, "These words are not a definition.", help);
         }
     }
 }

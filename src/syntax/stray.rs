@@ -3,7 +3,10 @@
 use super::grammar::{Pair, Rule};
 use super::mistakes::{first_token, quoted};
 use super::reader::Reader;
-use super::words::{excerpt, first_word, is_dice, is_reserved, is_word_char, last_word};
+use super::words::{
+    excerpt, first_word, is_apostrophe, is_dice, is_follower, is_quote, is_reserved, is_word_char,
+    last_word,
+};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
@@ -16,52 +19,42 @@ impl Reader<'_> {
         let span = whole.part(0, found.len());
         let same_line = before.trim_end_matches(|c: char| c.is_whitespace() && c != '\n');
         let previous = last_word(same_line);
-        let after_name = previous.starts_with(char::is_alphabetic) && !is_dice(previous);
-        let (word, last) = (found.to_lowercase(), excerpt(previous));
-        let help = match word.as_str() {
-            ")" | "]" if self.diagnostics.iter().any(|d| d.code == Code::Unclosed) => {
-                self.broken = true;
-                return;
-            }
-            ")" | "]" | "}" => {
-                let message = format!("This `{found}` closes nothing.");
-                return self.fail(Code::Syntax, &span, message, "Remove it, or add the bracket that it should close.");
-            }
-            ":" if after_name => {
-                self.colon_for_equals(&span);
-                self.broken = true;
-                return;
-            }
-            _ if is_dice(found) && after_name => format!("Write `({last}){}`.", excerpt(found)),
-            _ if is_dice(found) && !previous.is_empty() => format!("Write dice without a space: `{last}{}`.", excerpt(found)),
-            _ if previous.eq_ignore_ascii_case("x") || previous.eq_ignore_ascii_case("times") || word == "x" => "To multiply, write `*`.".to_owned(),
-            _ if word == "per" || previous.eq_ignore_ascii_case("per") => "Multiply instead, as in `10 ft * level`.".to_owned(),
-            _ if matches!(previous.to_lowercase().as_str(), "elif" | "elseif" | "elsif") => "Write `else if`.".to_owned(),
-            "elif" | "elseif" | "elsif" => "Write `else if`.".to_owned(),
-            "then" => "Write it as `if a { b } else { c }`.".to_owned(),
-            "?" => "To choose between two values, write `if a { b } else { c }`.".to_owned(),
-            "is" => "To compare, write `==` or `!=`.".to_owned(),
-            "has" if after_name => format!("Write `{last}.has(…)`."),
-            "if" => "Put the condition first: `if … { … }` in a rule, or `when … { … }` in a definition.".to_owned(),
-            "%" if after_name => format!("Write `({last})%` to make it a percentage."),
-            "(" | "[" if after_name => format!("Remove the space between `{last}` and `{found}`."),
-            "(" if !previous.is_empty() => "To multiply, write `*` before the bracket.".to_owned(),
-            "'" | "’" | "\"" | "”" if before.ends_with(|c: char| c.is_ascii_digit()) => "Write the unit as a word, as in `10 ft`.".to_owned(),
-            "/" if text.starts_with("/*") => "A comment starts with `//` or `#`, and ends with its line.".to_owned(),
-            _ if after_name && !is_reserved(&previous.to_lowercase()) && let Some(length) = rest_of_name(text, same_line.len() == before.len()) => {
-                let start = span.start - (before.len() - same_line.len() + previous.len()) as u32;
-                return self.spaced_name(&Span { start, end: span.start + length as u32, ..span });
-            }
-            _ if pair.as_rule() == Rule::stray_heading => {
-                return self.expected(&span, "`{`", "Remove what stands before the brace, or join it on with an operator.");
-            }
-            _ if self.starts_its_line(&span) => {
-                return self.expected(&span, "a value", "Write a number, dice, a name or a text there.");
-            }
-            _ if pair.as_rule() == Rule::stray_inside => "Put a comma or an operator such as `+` before it.".to_owned(),
-            _ => "Join it on with an operator such as `+`, or start a new line for it.".to_owned(),
+        let line = same_line.rsplit(['\n', '{', ';']).next().unwrap_or_default().trim_start();
+        let place = Place {
+            text,
+            previous,
+            opening: &first_word(line).to_lowercase(),
+            touching: same_line.len() == before.len(),
         };
-        self.fail(Code::Syntax, &span, format!("Did not expect {} here.", quoted(found)), help);
+        let in_heading = pair.as_rule() == Rule::stray_heading;
+        if matches!(found, ")" | "]") && self.diagnostics.iter().any(|d| d.code == Code::Unclosed) {
+            // The bracket that it closes has been reported.
+        } else if matches!(found, ")" | "]" | "}") {
+            let help = "Remove it, or add the bracket that it should close.";
+            self.slip(Code::Syntax, &span, format!("This `{found}` closes nothing."), help);
+        } else if found == ":" && place.after_name() && line == previous {
+            self.colon_for_equals(&span);
+        } else if let Some(help) = place.guess() {
+            self.slip(Code::Syntax, &span, format!("Did not expect {} here.", quoted(found)), help);
+        } else if let Some(length) = place.rest_of_name() {
+            let start = span.start - (before.len() - same_line.len() + previous.len()) as u32;
+            self.spaced_name(&Span { start, end: span.start + length as u32, ..span });
+        } else if in_heading || found == ":" && place.after_name() {
+            self.expected(
+                &span,
+                "`{`",
+                "What belongs to this goes between `{` and `}`, with nothing else before them.",
+            );
+        } else if self.starts_its_line(&span) {
+            self.expected_value(&span);
+        } else {
+            let help = match pair.as_rule() {
+                Rule::stray_inside => "Put a comma or an operator such as `+` before it.",
+                _ => "Join it on with an operator such as `+`, or start a new line for it.",
+            };
+            self.slip(Code::Syntax, &span, format!("Did not expect {} here.", quoted(found)), help);
+        }
+        self.broken = true;
     }
 
     /// Reports text that stands where an item should start.
@@ -76,7 +69,20 @@ impl Reader<'_> {
         } else if text.starts_with([')', ']', '}']) || text.starts_with("/*") {
             self.stray(pair);
         } else {
-            let help = "Start with a word, as in `spell Bless { … }` or `might = 12`. A list goes in `[ ]`, and a comment after `//`.";
+            let help = match text.chars().next() {
+                _ if before.trim_end_matches(' ').ends_with(',') => {
+                    "Several values go in square brackets, as in `tags = [\"fire\", \"area\"]`."
+                }
+                Some('+' | '-') => {
+                    "Write a bonus as `might += 2`. To carry on the line above, put a space after the sign."
+                }
+                Some(c) if is_quote(c) => {
+                    "A definition starts with its kind, as in `spell \"Fire Ball\"`. Elsewhere, write `Fire_Ball`."
+                }
+                _ => {
+                    "Start with a word, as in `spell Bless { … }` or `might = 12`. A comment starts with `//`."
+                }
+            };
             self.expected(&span, "a definition or a stat", help);
         }
     }
@@ -108,21 +114,100 @@ impl Reader<'_> {
     }
 }
 
-/// The length of the further words of a name at the start of `text`, if it has any.
-fn rest_of_name(text: &str, touching: bool) -> Option<usize> {
-    let is_apostrophe = |c: char| matches!(c, '\'' | '’');
-    if !text.starts_with(|c: char| c.is_alphabetic() || touching && is_apostrophe(c)) {
-        return None;
+/// Stray text and what stands before it.
+struct Place<'a> {
+    text: &'a str,
+    /// The word just before it on its line, if a word is there.
+    previous: &'a str,
+    /// The first word of its item or statement, in lower case.
+    opening: &'a str,
+    touching: bool,
+}
+
+impl Place<'_> {
+    fn after_name(&self) -> bool {
+        self.previous.starts_with(char::is_alphabetic) && !is_dice(self.previous)
     }
-    let run = text.split(|c: char| !is_word_char(c) && c != ' ' && !is_apostrophe(c)).next()?;
-    let is_part = |word: &&str| {
-        let word = word.trim().to_lowercase();
-        !is_reserved(&word)
-            && !matches!(
-                word.as_str(),
-                "to" | "from" | "lasting" | "as" | "at" | "each" | "on" | "vs"
-            )
-    };
-    let length: usize = run.split_inclusive(' ').take_while(is_part).map(str::len).sum();
-    Some(run[..length].trim_end().len()).filter(|length| *length > 0)
+
+    /// A next step, if this is a habit from rulebooks or from other languages.
+    fn guess(&self) -> Option<String> {
+        let found = excerpt(first_token(self.text));
+        let (last, after_name) = (excerpt(self.previous), self.after_name());
+        let after_number = self.previous.ends_with(|c: char| c.is_ascii_digit());
+        let is_number = found.starts_with(|c: char| c.is_ascii_digit());
+        let (word, previous) = (found.to_lowercase(), last.to_lowercase());
+        let help = match (self.opening, previous.as_str(), word.as_str()) {
+            ("use", ..) => "A pack's name with spaces, or a path, goes in quotes.",
+            ("apply", _, "on" | "for") => "Write it as `apply Bless to foe lasting 3 rounds`.",
+            ("requires" | "expect" | "assert", ..) if found.starts_with(is_quote) => {
+                "Put `else` before the message."
+            }
+            ("before" | "after", _, "(") => {
+                "A hook sees the parameters of its rule by name, so leave out the brackets."
+            }
+            ("rule" | "action", "", ":" | "-") => {
+                "The type of a result is not written. Go on with `=` or `{`."
+            }
+            ("remove", _, "from") => {
+                "To take a definition out of the game, write it as `remove spell Charm`."
+            }
+            (_, "else", "if") => "In a definition, write `else when`.",
+            (_, "elif" | "elseif" | "elsif", _) | (_, _, "elif" | "elseif" | "elsif") => {
+                "Write `else if`."
+            }
+            (.., "then" | "?") => "To choose between two values, write `if a { b } else { c }`.",
+            (.., "is") => "To compare, write `==` or `!=`.",
+            (.., "if") => {
+                "Put the condition first: `if … { … }` in a rule, or `when … { … }` in a definition."
+            }
+            (_, "per", _) | (.., "per") => "Multiply instead, as in `10 ft * level`.",
+            (.., "x" | "times") => "To multiply, write `*`.",
+            _ if is_number
+                && previous.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'd') == "x" =>
+            {
+                "To multiply, write `*`."
+            }
+            (.., "(") if after_number && !after_name => {
+                "To multiply, write `*` before the bracket."
+            }
+            (.., "'" | "’" | "\"" | "”") if after_number && self.touching => {
+                "Write the unit as a word, as in `10 ft`."
+            }
+            (.., "." | "!") if self.text.trim_end().len() == 1 => "Leave it out.",
+            (.., "/") if self.text.starts_with("/*") => {
+                "A comment starts with `//` or `#`, and ends with its line."
+            }
+            _ if is_number && after_number && self.text[found.len().min(1)..].starts_with('/') => {
+                "Write one fraction or a decimal, as in `3/2` or `1.5`."
+            }
+            _ if is_dice(&found) && after_name => &format!("Write `({last}){found}`."),
+            _ if is_dice(&found) && after_number => {
+                &format!("Write dice without a space: `{last}{found}`.")
+            }
+            (.., "has") if after_name => &format!("Write `{last}.has(…)`."),
+            (.., "%") if after_name => &format!("Write `({last})%` to make it a percentage."),
+            (.., "(" | "[") if after_name && !self.touching && !self.text.contains('=') => {
+                &format!("Remove the space between `{last}` and `{found}`.")
+            }
+            _ => return None,
+        };
+        Some(help.to_owned())
+    }
+
+    /// The length of the further words of the name before it, if that is what this starts with.
+    fn rest_of_name(&self) -> Option<usize> {
+        let goes_on =
+            self.text.starts_with(|c: char| c.is_alphabetic() || self.touching && is_apostrophe(c));
+        if !goes_on || !self.after_name() || is_reserved(&self.previous.to_lowercase()) {
+            return None;
+        }
+        let run =
+            self.text.split(|c: char| !is_word_char(c) && c != ' ' && !is_apostrophe(c)).next()?;
+        let is_part = |word: &&str| {
+            let word = word.trim().to_lowercase();
+            !is_reserved(&word) && !is_follower(&word)
+        };
+        let length: usize = run.split_inclusive(' ').take_while(is_part).map(str::len).sum();
+        Some(run[..length].trim_end().len()).filter(|length| *length > 0)
+    }
 }

@@ -5,27 +5,28 @@ use ecow::EcoString;
 use super::ast::{Expr, ExprKind};
 use super::grammar::{Pair, Rule};
 use super::reader::Reader;
-use super::words::{excerpt, is_quote};
+use super::words::{excerpt, is_apostrophe, is_quote};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
 impl<'a> Reader<'a> {
     pub fn text(&mut self, pair: Pair<'a>) -> Option<ExprKind> {
-        let mut rest = inside_quotes(self.span(&pair));
         if pair.as_rule() == Rule::single_quoted {
-            let help = format!("Write `\"{}\"`.", excerpt(rest.text()));
+            let inside = pair.as_str().trim_matches(is_apostrophe);
+            let help = format!("Write `\"{}\"`.", excerpt(inside));
             self.slip(
                 Code::SingleQuotes,
                 &self.span(&pair),
                 "Text goes between double quotes.",
                 help,
             );
-            return Some(ExprKind::Text(rest.text().into()));
+            return Some(ExprKind::Text(inside.into()));
         }
         // An open `{` takes the closing quote for its own, so it is the likelier mistake.
         for hole in pair.clone().into_inner().filter(|part| part.as_rule() == Rule::hole) {
             self.closed(hole)?.next();
         }
+        let mut rest = inside_quotes(self.span(&pair));
         let holes = self.closed(pair)?;
         if holes.peek().is_none() {
             return Some(ExprKind::Text(self.unescaped(&rest)));

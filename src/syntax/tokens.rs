@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grammar::{Rule, matched, with_stack};
-use super::words::is_reserved;
+use super::words::{is_follower, is_reserved};
 use crate::limits;
 use crate::source::Span;
 
@@ -26,9 +26,6 @@ const LEADING: [&str; 27] = [
     "key", "choose", "table", "rule", "action", "test", "change", "limit", "expect", "grant",
     "revoke", "refill", "when", "every", "before", "after", "held",
 ];
-/// The contextual words that go between two parts of one.
-const JOINING: [&str; 10] =
-    ["as", "each", "at", "from", "to", "lasting", "on", "vs", "extends", "was"];
 
 /// The tokens of a text, in order, with byte ranges. A script's inside has none.
 pub fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
@@ -73,7 +70,7 @@ fn word_kind(word: &str, after: &str) -> TokenKind {
         && after
             .trim_start_matches(' ')
             .starts_with(|c: char| c.is_alphanumeric() || matches!(c, '"' | '“' | '(' | '['));
-    let contextual = leads && (LEADING.contains(&word) || JOINING.contains(&word));
+    let contextual = leads && (LEADING.contains(&word) || is_follower(word));
     if is_reserved(word) || contextual || matches!(word, "true" | "false" | "none") {
         TokenKind::Keyword
     } else {

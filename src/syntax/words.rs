@@ -15,6 +15,12 @@ pub fn is_reserved(key: &str) -> bool {
     )
 }
 
+/// Whether a lower-case word is one of the contextual keywords that may follow an expression.
+#[rustfmt::skip]
+pub fn is_follower(key: &str) -> bool {
+    matches!(key, "as" | "each" | "at" | "from" | "to" | "lasting" | "on" | "vs" | "extends" | "was")
+}
+
 /// Whether a word is spelt like dice: `d20`, `dF`, `d6kh`.
 pub fn is_dice(word: &str) -> bool {
     matches!(word.as_bytes(), [b'd' | b'D', b'0'..=b'9' | b'f' | b'F', ..])
@@ -31,6 +37,10 @@ pub fn is_dash(c: char) -> bool {
 
 pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\u{201C}'..='\u{201F}')
+}
+
+pub fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '‘' | '’')
 }
 
 pub fn first_word(text: &str) -> &str {

@@ -113,6 +113,8 @@ fn errors_offer_the_right_spelling() {
             ("{2d6, 1d8}!", "bad-dice", "!", "keep, drop or count"),
             ("{2d6, 1d8}cs", "bad-dice", "cs", "`cs>=5`"),
             ("d{}", "bad-dice", "{}", "no faces"),
+            ("4d6 kh3", "ambiguous-dice", "kh3", "`4d6kh3`"),
+            ("2d6 x10", "ambiguous-dice", "x10", "`2d6 * 10`"),
             ("3 d6", "syntax", "d6", "`3d6`"),
             ("level d6", "syntax", "d6", "`(level)d6`"),
             ("2d6 x 10", "syntax", "10", "`*`"),
