@@ -12,6 +12,10 @@ pub const SYNTAX_ERRORS: usize = 100;
 pub const ENTRY_BYTES: usize = 256 << 10;
 /// Lines in one entry at the prompt.
 pub const ENTRY_LINES: usize = 500;
+/// Bytes in all the files of one pack.
+pub const PACK_BYTES: usize = 32 << 20;
+/// Files and folders, of any sort, inside a pack's folder.
+pub const FOLDER_ENTRIES: usize = 20_000;
 /// Brackets and blocks inside one another.
 pub const NESTING: usize = 64;
 /// Operators, calls and dots in one unbracketed chain.

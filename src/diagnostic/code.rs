@@ -42,6 +42,8 @@ pub enum Code {
     NotAllowedHere,
 
     // Packs and changes
+    UnknownPack,
+    CircularUse,
     Removed,
 
     // Values
@@ -81,4 +83,8 @@ pub enum Code {
 
     // Files
     File,
+    NotUnicode,
+    NotRules,
+    NoRules,
+    HiddenFolder,
 }

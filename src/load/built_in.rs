@@ -1,0 +1,50 @@
+//! The games that are compiled into the program: the folders of `rulesets/`.
+
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use super::files::{is_rules, reading_order};
+use super::text::shown;
+use crate::name::Key;
+
+static RULESETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
+
+/// Each game's name, and one line about it: the first comment in its `game.rules`.
+pub fn built_in() -> Vec<(&'static str, &'static str)> {
+    let about = |game: &Dir<'static>| -> Option<&'static str> {
+        let text = RULESETS.get_file(game.path().join("game.rules"))?.contents_utf8()?;
+        let comment = |line: &'static str| line.strip_prefix("//").or(line.strip_prefix('#'));
+        text.lines().find_map(comment).map(str::trim)
+    };
+    let mut games: Vec<_> = (RULESETS.dirs())
+        .filter_map(|game| Some((game.path().to_str()?, about(game).unwrap_or_default())))
+        .collect();
+    games.sort_unstable();
+    games
+}
+
+/// A game's files in the order in which they load: the path within the game, and the text.
+pub fn built_in_files(name: &str) -> Option<Vec<(String, &'static str)>> {
+    let game = RULESETS.get_dir(game_named(name)?)?;
+    let mut files = Vec::new();
+    let mut folders = vec![game];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        for file in folder.files().filter(|file| is_rules(file.path())) {
+            let path = file.path().strip_prefix(game.path()).ok()?;
+            files.push((shown(path), file.contents_utf8()?));
+        }
+    }
+    files.sort_by_cached_key(|(path, _)| reading_order(Path::new(path)));
+    Some(files)
+}
+
+/// The game that a name means, in any letter case and with `_` or `-`. A path means none.
+pub(super) fn game_named(name: &str) -> Option<&'static str> {
+    if name.contains(['.', '/', '\\']) {
+        return None;
+    }
+    let key = Key::new(name);
+    RULESETS.dirs().filter_map(|game| game.path().to_str()).find(|game| Key::new(game) == key)
+}

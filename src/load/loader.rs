@@ -1,0 +1,297 @@
+//! One act of loading: follows each `use`, parses, adds packs in order, and has them checked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::{self, File};
+use super::place::{Place, Prefer, hidden_folder};
+use super::{Depth, Library, Loaded};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::ids::PackId;
+use crate::ruleset::{PRELUDE, PackSource};
+use crate::source::Span;
+use crate::syntax::ast::{Item, ItemKind};
+use crate::syntax::{Parsed, parse_file};
+use crate::{check, eval};
+
+/// Below this much text, starting threads costs more than they save.
+const PARALLEL_BYTES: usize = 64 << 10;
+/// The name by which the ruleset knows what was typed.
+const PROMPT: &str = "prompt";
+
+/// A pack that is in the ruleset.
+pub struct Pack {
+    id: PackId,
+    place: Place,
+    files: Vec<File>,
+}
+
+pub struct Loader {
+    library: Library,
+    depth: Depth,
+    /// Packs whose text is taken from here instead of being read again.
+    pub remembered: Vec<Arc<Pack>>,
+    asked: Vec<Place>,
+    asked_ids: Vec<PackId>,
+    /// The new packs that get the static checks.
+    to_check: Vec<PackId>,
+    /// The packs being loaded, outermost first, each with the `use` that led to it.
+    chain: Vec<(Place, Option<Span>)>,
+    /// Packs that could not be added, and have been reported.
+    broken: Vec<Place>,
+    /// The pack that each file on disk belongs to.
+    owners: FxHashMap<PathBuf, PackId>,
+    diagnostics: Vec<Box<Diagnostic>>,
+}
+
+impl Loader {
+    /// Starts from the prelude.
+    pub fn fresh(depth: Depth) -> Loader {
+        let empty = Library {
+            rules: Arc::default(),
+            requested: Vec::new(),
+            packs: Vec::new(),
+            paths: Vec::new(),
+            typed: Default::default(),
+        };
+        let mut loader = Loader::new(empty, depth);
+        let prelude = parse_file(&Span::whole("prelude.rules", PRELUDE));
+        loader.diagnostics = prelude.diagnostics;
+        loader.add("prelude", Vec::new(), prelude.tree);
+        loader
+    }
+
+    pub fn over(library: &Library, depth: Depth) -> Loader {
+        Loader::new(library.clone(), depth)
+    }
+
+    fn new(library: Library, depth: Depth) -> Loader {
+        let owners = (library.packs.iter())
+            .flat_map(|pack| pack.files.iter().filter_map(|file| Some((file.real.clone()?, pack.id))))
+            .collect();
+        Loader {
+            library,
+            depth,
+            remembered: Vec::new(),
+            asked: Vec::new(),
+            asked_ids: Vec::new(),
+            to_check: Vec::new(),
+            chain: Vec::new(),
+            broken: Vec::new(),
+            owners,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Loads packs that the user named.
+    pub fn request(&mut self, names: &[String]) {
+        let first = self.asked.len();
+        // All are found first, since one may be reached through the `use` of another.
+        for name in names {
+            self.diagnostics.extend(hidden_folder(name));
+            match Place::find(name, Path::new(""), Prefer::BuiltIn) {
+                Ok(place) if self.asked.contains(&place) => {}
+                Ok(place) => self.asked.push(place),
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+        for index in first..self.asked.len() {
+            let place = self.asked[index].clone();
+            if !self.library.requested.contains(&place.address()) {
+                self.library.requested.push(place.address());
+            }
+            let id = self.load(place, None);
+            self.asked_ids.extend(id.filter(|id| !self.asked_ids.contains(id)));
+        }
+    }
+
+    /// Adds items typed at the prompt, as a pack that sees every other.
+    pub fn add_typed(&mut self, mut items: Vec<Item>) {
+        let mut names = Vec::new();
+        items.retain(|item| {
+            let ItemKind::Use { pack, .. } = &item.kind else { return true };
+            names.push(pack.to_string());
+            false
+        });
+        self.request(&names);
+        if self.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
+            return;
+        }
+        self.library.typed.push(items.clone());
+        let uses = (0..self.library.rules.packs.len() as u32).map(PackId).collect();
+        let id = self.add(PROMPT, uses, items);
+        self.to_check.push(id);
+    }
+
+    pub fn finish(mut self) -> Loaded {
+        let rules = &self.library.rules;
+        if !self.to_check.is_empty() {
+            let warn = if self.depth == Depth::Check { &self.asked_ids[..] } else { &[] };
+            let scripts = self.depth == Depth::Check;
+            let scope = check::Scope { packs: &self.to_check, warn, scripts };
+            self.diagnostics.extend(check::check(rules, &scope));
+        }
+        let diagnostics = in_order(self.diagnostics);
+        Loaded { library: self.library, diagnostics, packs: self.asked_ids, renumbered: false }
+    }
+
+    /// `None` when the pack could not be added, which has then been reported.
+    fn load(&mut self, place: Place, used_at: Option<&Span>) -> Option<PackId> {
+        if let Some(pack) = self.library.packs.iter().find(|pack| pack.place == place) {
+            return Some(pack.id);
+        }
+        if let Place::Disk { real, .. } = &place
+            && let Some(owner) = self.owners.get(real)
+        {
+            return Some(*owner);
+        }
+        if let Some(start) = self.chain.iter().position(|(open, _)| *open == place) {
+            self.diagnostics.push(circle(&self.chain[start..], used_at?));
+            return None;
+        }
+        if self.broken.contains(&place) {
+            return None;
+        }
+        self.chain.push((place.clone(), used_at.cloned()));
+        let id = stacker::maybe_grow(1 << 20, 8 << 20, || self.load_new(&place, used_at));
+        self.chain.pop();
+        if id.is_none() {
+            self.broken.push(place);
+        }
+        id
+    }
+
+    fn load_new(&mut self, place: &Place, used_at: Option<&Span>) -> Option<PackId> {
+        let trusted = matches!(place, Place::BuiltIn(_))
+            && !(self.depth == Depth::Check && self.asked.contains(place));
+        let (files, mut whole) = self.read(place, used_at, !trusted);
+        let parsed = parse(&files);
+
+        let mut uses = Vec::new();
+        for item in parsed.iter().flat_map(|file| &file.tree) {
+            let ItemKind::Use { pack, quoted, span } = &item.kind else { continue };
+            match used(pack, *quoted, span, place) {
+                Ok(other) if place.includes(&other) => {}
+                Ok(other) => match self.load(other, Some(span)) {
+                    Some(id) => uses.push(id),
+                    None => whole = false,
+                },
+                Err(error) => {
+                    self.diagnostics.push(error.at(span));
+                    whole = false;
+                }
+            }
+        }
+
+        let mut items = Vec::with_capacity(parsed.iter().map(|file| file.tree.len()).sum());
+        let (mut own, mut seen) = (Vec::new(), FxHashSet::default());
+        for (file, parsed) in files.into_iter().zip(parsed) {
+            // A file that is loaded already, as part of a pack inside this one, counts as used.
+            if let Some(owner) = file.real.as_ref().and_then(|real| self.owners.get(real)) {
+                uses.push(*owner);
+            } else if file.real.clone().is_none_or(|real| seen.insert(real)) {
+                let shown = parsed.diagnostics.into_iter();
+                self.diagnostics.extend(shown.filter(|found| !trusted || found.is_error()));
+                items.extend(parsed.tree);
+                own.push(file);
+            }
+        }
+        // With a file or a pack missing, every name from it would be reported too.
+        if !whole {
+            return None;
+        }
+
+        uses.sort_unstable();
+        uses.dedup();
+        let name = Some(place.name()).filter(|name| name != PROMPT);
+        let id = self.add(&name.unwrap_or(format!("./{PROMPT}")), uses, items);
+        self.owners.extend(own.iter().filter_map(|file| Some((file.real.clone()?, id))));
+        self.library.packs.push(Arc::new(Pack { id, place: place.clone(), files: own }));
+        if !trusted {
+            self.to_check.push(id);
+        }
+        Some(id)
+    }
+
+    /// A pack's files, and whether those are all of them.
+    fn read(&mut self, place: &Place, used_at: Option<&Span>, tests: bool) -> (Vec<File>, bool) {
+        if let Some(pack) = self.remembered.iter().find(|pack| pack.place == *place) {
+            self.library.paths.extend(pack.files.iter().filter_map(|file| file.real.clone()));
+            return (pack.files.clone(), true);
+        }
+        let contents = files::read(place, tests);
+        let whole = !contents.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
+        self.library.paths.extend(contents.paths);
+        self.diagnostics.extend(contents.diagnostics.into_iter().map(|found| match used_at {
+            Some(span) => found.at(span),
+            None => found,
+        }));
+        (contents.files, whole)
+    }
+
+    fn add(&mut self, name: &str, uses: Vec<PackId>, items: Vec<Item>) -> PackId {
+        // Only the first pack of a load finds the ruleset shared, and copies it.
+        let rules = Arc::make_mut(&mut self.library.rules);
+        let id = PackId(rules.packs.len() as u32);
+        let source = PackSource { name: name.into(), uses, items };
+        self.diagnostics.extend(rules.add_pack(source, &mut eval::select));
+        id
+    }
+}
+
+/// What a `use` in a file of the pack `from` means.
+fn used(name: &str, quoted: bool, at: &Span, from: &Place) -> Result<Place> {
+    let prefer = match from {
+        Place::Disk { .. } if quoted => Prefer::Path,
+        _ => Prefer::BuiltIn,
+    };
+    Place::find(name, Path::new(at.file()).parent().unwrap_or(Path::new("")), prefer)
+}
+
+fn parse(files: &[File]) -> Vec<Parsed<Vec<Item>>> {
+    let bytes: usize = files.iter().map(|file| file.text.text().len()).sum();
+    if files.len() > 1 && bytes >= PARALLEL_BYTES {
+        files.par_iter().with_max_len(1).map(|file| parse_file(&file.text)).collect()
+    } else {
+        files.iter().map(|file| parse_file(&file.text)).collect()
+    }
+}
+
+/// `chain` runs from a pack to the one whose `use`, at `closing`, leads back to it.
+fn circle(chain: &[(Place, Option<Span>)], closing: &Span) -> Box<Diagnostic> {
+    let names: Vec<String> = chain.iter().map(|(place, _)| format!("`{}`", place.name())).collect();
+    let mut error = match &names[..] {
+        [first, rest @ ..] if !rest.is_empty() => Diagnostic::error(
+            Code::CircularUse,
+            format!(
+                "These packs use each other in a circle: {first} uses {}, which uses {first}.",
+                rest.join(", which uses ")
+            ),
+            "Take out one `use`, or move what they share into a pack of its own that each uses.",
+        ),
+        _ => Diagnostic::error(
+            Code::CircularUse,
+            format!("The pack {} uses itself.", names.concat()),
+            "Take out this `use`, or name the game that the pack builds on.",
+        ),
+    };
+    for (pair, (_, used_at)) in names.windows(2).zip(chain.iter().skip(1)) {
+        if let Some(span) = used_at {
+            error = error.also(span, format!("{} uses {} here", pair[0], pair[1]));
+        }
+    }
+    error.at(closing)
+}
+
+/// Sorts by file and place, and drops repeats.
+fn in_order(mut diagnostics: Vec<Box<Diagnostic>>) -> Vec<Box<Diagnostic>> {
+    fn key(found: &Diagnostic) -> (Option<(&str, u32, u32)>, &str) {
+        (found.span.as_ref().map(|span| (span.file(), span.start, span.end)), &found.message)
+    }
+    diagnostics.sort_by(|a, b| key(a).cmp(&key(b)));
+    diagnostics.dedup_by(|a, b| key(a) == key(b));
+    diagnostics
+}

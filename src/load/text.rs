@@ -1,0 +1,71 @@
+//! Reads a text file, however the user's editor saved it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+use crate::source::Span;
+
+/// The whole of a file, with plain line ends and composed accents, named as `path` is written.
+pub fn read_text(path: &Path) -> Result<Span> {
+    let name = shown(path);
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(Diagnostic::error(
+            Code::TooLarge,
+            format!("`{name}` is larger than {} MB.", limits::FILE_BYTES >> 20),
+            "Check that it is the right file. Rules can be split among the files of a folder.",
+        ));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        return Err(Diagnostic::error(
+            Code::NotUnicode,
+            format!("`{name}` is not Unicode text: line {line} has something unreadable in it."),
+            "Open it in a plain text editor, choose Save As, and save it as UTF-8.",
+        ));
+    }
+    let mut text = text.into_owned();
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if !text.is_ascii() && !is_nfc(&text) {
+        text = text.nfc().collect();
+    }
+    Ok(Span::whole(&name, text))
+}
+
+/// A path as messages show it, the same on every platform.
+pub(super) fn shown(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Box<Diagnostic> {
+    let name = shown(path);
+    let (message, help) = match error.kind() {
+        io::ErrorKind::NotFound => {
+            (format!("There is no file `{name}`."), "Check its spelling, and the folder it is in.")
+        }
+        io::ErrorKind::IsADirectory => {
+            (format!("`{name}` is a folder, not a file."), "Name one of the files in it.")
+        }
+        io::ErrorKind::PermissionDenied => (
+            format!("You do not have permission to read `{name}`."),
+            "Change its permissions, or use a copy of it.",
+        ),
+        other => (
+            format!("`{name}` could not be read: {other}."),
+            "Check that it opens in a text editor.",
+        ),
+    };
+    Diagnostic::error(Code::File, message, help)
+}
