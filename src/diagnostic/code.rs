@@ -66,6 +66,12 @@ pub enum Code {
     NotExact,
 
     // Checks
+    IdleChange,
+    FewOptions,
+    Contradiction,
+    NeverHolds,
+    MisspeltStat,
+    NamedLikeCommand,
     TableGap,
 
     // Hooks

@@ -131,7 +131,10 @@ impl Loader {
         if !self.to_check.is_empty() {
             let warn = if self.depth == Depth::Check { &self.asked_ids[..] } else { &[] };
             let scripts = self.depth == Depth::Check;
-            let scope = check::Scope { packs: &self.to_check, warn, scripts };
+            let warned = self.library.packs.iter().filter(|pack| warn.contains(&pack.id));
+            let files: Vec<Span> =
+                warned.flat_map(|pack| &pack.files).map(|file| file.text.clone()).collect();
+            let scope = check::Scope { packs: &self.to_check, warn, files: &files, scripts };
             self.diagnostics.extend(check::check(rules, &scope));
         }
         let diagnostics = in_order(self.diagnostics);
@@ -286,12 +289,17 @@ fn circle(chain: &[(Place, Option<Span>)], closing: &Span) -> Box<Diagnostic> {
     error.at(closing)
 }
 
-/// Sorts by file and place, and drops repeats.
+/// Sorts by file and place, and drops repeats. Of two that call one name unknown, the first stays.
 fn in_order(mut diagnostics: Vec<Box<Diagnostic>>) -> Vec<Box<Diagnostic>> {
-    fn key(found: &Diagnostic) -> (Option<(&str, u32, u32)>, &str) {
-        (found.span.as_ref().map(|span| (span.file(), span.start, span.end)), &found.message)
+    fn place(found: &Diagnostic) -> Option<(&str, u32, u32)> {
+        found.span.as_ref().map(|span| (span.file(), span.start, span.end))
     }
-    diagnostics.sort_by(|a, b| key(a).cmp(&key(b)));
-    diagnostics.dedup_by(|a, b| key(a) == key(b));
+    diagnostics.sort_by(|a, b| place(a).cmp(&place(b)));
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|found| {
+        let place = place(found).map(|(file, start, end)| (file.to_owned(), start, end));
+        let message = (found.code != Code::UnknownName).then(|| found.message.clone());
+        seen.insert((place, message))
+    });
     diagnostics
 }

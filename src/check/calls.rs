@@ -1,0 +1,314 @@
+//! Walks calls: of rules and actions, of built-in functions, and what-ifs.
+
+use super::listed;
+use super::members::Reached;
+use super::operators::{Trial, attempt};
+use super::shapes::Shapes;
+use super::ty::Ty;
+use super::walk::Walk;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dice::Comparison;
+use crate::ids::{PackId, RoutineId};
+use crate::name::{Name, nearest};
+use crate::ruleset::{Argument, Builtin, Call, Callee, Expr, Meaning, Member, Parameter, Ruleset};
+use crate::source::Span;
+use crate::syntax::ast::Operator;
+use crate::value::{Function, Value};
+
+impl Walk<'_, '_> {
+    pub fn call(&mut self, call: &Call, span: &Span) -> Ty {
+        let arguments = &call.arguments[..];
+        match &call.callee {
+            Callee::Routine(routine) | Callee::OwnRoutine(routine) => {
+                self.routine(*routine, arguments, span)
+            }
+            Callee::Old => self.unchecked(arguments),
+            Callee::Member { of, name, pack } => self.member_call(of, name, *pack, arguments, span),
+            Callee::Value(of) => {
+                let ty = self.expr(of);
+                self.what_if(ty, arguments)
+            }
+            Callee::Function(function) => self.function(*function, arguments, span),
+            Callee::Builtin { builtin, on, .. } => {
+                if let Some(on) = on {
+                    let need = format!("`{builtin}` is asked of a character");
+                    let help = "Put a character before the dot, or leave that part out.";
+                    if self.demand(on, Shapes::CHARACTER | Shapes::LIST, &need, help).shapes != Shapes::CHARACTER {
+                        self.builtin(*builtin, arguments, span);
+                        return Ty::ANY;
+                    }
+                }
+                self.builtin(*builtin, arguments, span)
+            }
+        }
+    }
+
+    /// Walks arguments of which nothing is known to be wanted.
+    fn unchecked(&mut self, arguments: &[Argument]) -> Ty {
+        arguments.iter().for_each(|argument| drop(self.expr(&argument.value)));
+        Ty::ANY
+    }
+
+    fn member_call(&mut self, of: &Expr, name: &Name, pack: PackId, arguments: &[Argument], span: &Span) -> Ty {
+        let ty = self.expr(of).rolled();
+        match self.reach(&ty, name, pack) {
+            Reached::Member(Member::Routine(routine)) => self.routine(routine, arguments, span),
+            Reached::Member(Member::Stat(stat)) => {
+                let ty = self.known.stat(stat);
+                self.what_if(ty, arguments)
+            }
+            Reached::Value(ty) if ty.shapes == Shapes::DEFINITION => self.what_if(ty, arguments),
+            Reached::Value(_) => match self.known.rules.meaning(&name.key, pack) {
+                // Whatever stands before the dot, only one thing of this name can be called.
+                Meaning::Routine(routine) if self.known.index.members_named(&name.key).is_empty() => {
+                    self.perhaps(|walk| walk.routine(routine, arguments, span));
+                    Ty::ANY
+                }
+                _ => self.unchecked(arguments),
+            },
+            Reached::Nothing => {
+                self.unchecked(arguments);
+                self.no_member(of, &ty, name, span, false)
+            }
+        }
+    }
+
+    fn what_if(&mut self, of: Ty, arguments: &[Argument]) -> Ty {
+        for Argument { name, value } in arguments {
+            match name.as_ref().map(|name| self.reach(&of, name, Ruleset::EVERY_PACK)) {
+                Some(Reached::Member(Member::Stat(stat))) => self.set_stat(stat, value),
+                _ => drop(self.expr(value)),
+            }
+        }
+        if of.shapes.must_be(Shapes::CHARACTER | Shapes::DEFINITION) { of } else { Ty::ANY }
+    }
+
+    pub fn routine(&mut self, id: RoutineId, arguments: &[Argument], span: &Span) -> Ty {
+        let routine = &self.known.rules[id];
+        let Some(version) = routine.versions.last() else { return Ty::ANY };
+        let parameters = &version.parameters[..];
+        if !self.known.has_one_signature(id) {
+            return self.unchecked(arguments);
+        }
+        let wrong = |walk: &mut Self, at: &Span, message: String, help: Option<String>| {
+            walk.report(at, |_| {
+                let usage = format!("Write it as `{}`.", usage(&routine.name, parameters));
+                Diagnostic::error(Code::WrongArguments, message, help.unwrap_or(usage))
+                    .also(&routine.origin.name_span, "it is declared here")
+            })
+        };
+        let name = &routine.name;
+        let mut given = vec![false; parameters.len()];
+        let (mut positions, mut matched) = (0..parameters.len(), true);
+        for Argument { name: label, value } in arguments {
+            let place = match label {
+                Some(label) => parameters.iter().position(|parameter| parameter.name == *label),
+                None => positions.next(),
+            };
+            match (place, label) {
+                (Some(place), _) if !given[place] => {
+                    given[place] = true;
+                    match &parameters[place] {
+                        Parameter { name, ty: Some(declared), .. } => self.store(name, declared, value),
+                        _ => drop(self.rolled(value)),
+                    }
+                    continue;
+                }
+                (Some(place), _) => {
+                    let message = format!("`{name}` is given its `{}` twice.", parameters[place].name);
+                    wrong(self, &value.span, message, None);
+                }
+                (None, Some(label)) => {
+                    let near = nearest(&label.key, parameters.iter().map(|it| &it.name));
+                    let help = near.map(|near| format!("Did you mean `{near}`?"));
+                    wrong(self, span, format!("`{name}` takes nothing called `{label}`."), help);
+                }
+                (None, None) if matched => {
+                    let (most, count) = (values(parameters.len()), arguments.len());
+                    wrong(self, span, format!("`{name}` takes {most}, but is given {count}."), None);
+                }
+                (None, None) => {}
+            }
+            matched = false;
+            self.expr(value);
+        }
+        let missing: Vec<String> = (parameters.iter().zip(given))
+            .filter(|(parameter, given)| !given && parameter.default.is_none())
+            .map(|(parameter, _)| format!("`{}`", parameter.name))
+            .collect();
+        if matched && !missing.is_empty() {
+            wrong(self, span, format!("`{name}` needs a value for {}.", listed(missing, "and")), None);
+        }
+        let answer = self.known.routine(id);
+        if let Some(inside) = &answer.rolls {
+            self.rolls_at(span, Some(inside));
+        }
+        answer.ty
+    }
+
+    fn function(&mut self, function: Function, arguments: &[Argument], span: &Span) -> Ty {
+        let given: Vec<(&Expr, Ty)> = (arguments.iter().map(|argument| &argument.value))
+            .map(|value| (value, if function.keeps_dice() { self.expr(value) } else { self.rolled(value) }))
+            .collect();
+        if !function.arity().contains(&given.len()) {
+            let wrong = function.call(&vec![Value::None; given.len()]).err();
+            return wrong.map_or(Ty::ANY, |error| self.report(span, |_| error));
+        }
+        let (first, ty) = &given[0];
+        if let (Function::Min | Function::Max | Function::Near, [_, others @ ..]) = (function, &given[..])
+            && !others.is_empty()
+        {
+            let less = Operator::Compare(Comparison::Less);
+            let mut shapes = ty.shapes;
+            for (other, other_ty) in others {
+                if let Err(code) = self.try_on(Trial::Binary(less), ty, other_ty) {
+                    return self.report(span, |walk| walk.clash(code, less, (first, ty), (other, other_ty)));
+                }
+                shapes = shapes | other_ty.shapes;
+            }
+            // With a number beside it, a 0 is that sort of number; with dice, all is dice.
+            if given.iter().any(|(_, ty)| ty.shapes.must_be(!Shapes::ZERO)) {
+                shapes = shapes & !Shapes::ZERO;
+            }
+            return Ty::of(match function {
+                Function::Near => Shapes::TRUTH,
+                _ if given.iter().any(|(_, ty)| ty.shapes.may_be(Shapes::TABLE)) => Shapes::ANY,
+                _ if given.iter().any(|(_, ty)| ty.shapes.must_be(Shapes::DICE)) => shapes.rolled().diced(),
+                _ if shapes.may_be(Shapes::DICE) => shapes | shapes.diced(),
+                _ => shapes | (ty.shapes & Shapes::ZERO) | (others[0].1.shapes & Shapes::ZERO),
+            });
+        }
+        let shapes = match self.try_on(Trial::Function(function), ty, &Ty::of(Shapes::NONE)) {
+            Ok(shapes) => shapes,
+            Err(code) => return self.report(&first.span, |walk| walk.unfit(code, function, first, ty)),
+        };
+        match function {
+            Function::Count | Function::DiceIn => Ty::of(Shapes::NUMBER),
+            Function::Chance => Ty::of(Shapes::TRUTH.diced()),
+            Function::Join => Ty::of(Shapes::TEXT),
+            Function::Sorted | Function::Reversed => Ty::list(ty.items()),
+            Function::Sum => ty.items().or(Ty::of(Shapes::ZERO)),
+            Function::Min | Function::Max if ty.shapes.may_be(Shapes::LIST) => match ty.shapes {
+                Shapes::LIST => ty.items(),
+                _ => Ty::ANY,
+            },
+            _ => Ty::of(shapes),
+        }
+    }
+
+    fn unfit(&self, code: Code, function: Function, given: &Expr, ty: &Ty) -> Box<Diagnostic> {
+        if let Some(value) = super::constant::constant(given)
+            && let Err(error) = attempt(Trial::Function(function), &value, &Value::None)
+        {
+            return error;
+        }
+        let text = super::brief(&given.span).unwrap_or("…");
+        let (wanted, help) = match function {
+            Function::Chance if ty.shapes.rolled().must_be(Shapes::NUMBERS) => {
+                ("a percent", format!("Write `chance(({text})%)`."))
+            }
+            Function::Chance => ("a percent", "Write it like this: `chance(35%)`.".into()),
+            Function::DiceIn | Function::Explode => ("dice", format!("Write it like this: `{function}(2d6)`.")),
+            _ if function.keeps_dice() => ("a number", format!("Write it like this: `{function}(7/2)`.")),
+            _ => ("a list", format!("Write it like this: `{function}([1, 2])`.")),
+        };
+        Diagnostic::error(code, format!("`{function}` takes {wanted}, but {}.", self.is(given, ty)), help)
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Argument], span: &Span) -> Ty {
+        use Builtin::*;
+        let (counts, example) = match builtin {
+            Has => (1..=1, "has(Climb)"),
+            Held => (1..=1, "held(skill)"),
+            Applied => (1..=1, "applied(spell)"),
+            Faces => (1..=1, "faces(3d6)"),
+            Pick => (1..=1, "pick([1, 2, 3])"),
+            Probability => (1..=1, "probability(1d20 >= 15)"),
+            Mean => (1..=1, "mean(3d6)"),
+            Estimate => (1..=1, "estimate(3d6)"),
+            Fails => (1..=1, "fails(1 / 0)"),
+            Wait => (1..=1, "wait(10 minutes)"),
+            Leave => (0..=1, "leave(foe)"),
+            Enter => (1..=3, "enter(Wolf, lasting = 1 hour)"),
+            Ask => (2..=2, "ask(\"Spend a point?\", false)"),
+            Equip | Unequip | Choose | New | Rig | Answer => (0..=usize::MAX, ""),
+        };
+        if !counts.contains(&arguments.len()) {
+            self.unchecked(arguments);
+            return self.report(span, |_| {
+                let (wanted, count) = (values(*counts.start().max(&1)), arguments.len());
+                let message = format!("`{builtin}` takes {wanted}, but is given {count}.");
+                Diagnostic::error(Code::WrongArguments, message, format!("Write it like this: `{example}`."))
+            });
+        }
+        let word = format!("`{builtin}`");
+        match (builtin, arguments) {
+            (New, _) => {
+                for Argument { name, value } in arguments {
+                    if name.is_none() {
+                        self.definitions(value, &word);
+                    }
+                }
+                let named = arguments.iter().position(|it| it.name.is_some()).unwrap_or(arguments.len());
+                self.what_if(Ty::of(Shapes::CHARACTER), &arguments[named..])
+            }
+            (Has, [what]) => {
+                let shapes = Shapes::DEFINITION | Shapes::TEXT | Shapes::LIST | Shapes::NONE;
+                let need = "`has` asks about a race, a skill, a condition or the like";
+                self.demand(&what.value, shapes, need, "Give the name of one, as in `has Climb`.");
+                Ty::of(Shapes::TRUTH)
+            }
+            (Held | Applied, [among]) => match self.definitions(&among.value, &word) {
+                ty if ty.shapes == Shapes::LIST && ty.items().shapes == Shapes::DEFINITION => ty,
+                _ => Ty::of(Shapes::LIST),
+            },
+            (Faces, [dice]) => {
+                if self.expr(&dice.value).shapes.must_be(Shapes::DICE) {
+                    self.rolls_at(span, None);
+                }
+                Ty::of(Shapes::LIST)
+            }
+            (Pick, [list]) => {
+                self.rolls_at(span, None);
+                self.items_of(&list.value, "`pick` chooses from a list")
+            }
+            (Probability | Mean | Estimate | Fails, [trial]) => self.trial(builtin, &trial.value),
+            (Wait, [time]) => {
+                self.time(&time.value, &word);
+                Ty::ANY
+            }
+            _ => self.unchecked(arguments),
+        }
+    }
+
+    /// `probability(X)` and its like, which work X out without really rolling anything.
+    fn trial(&mut self, builtin: Builtin, expr: &Expr) -> Ty {
+        let was_supposing = std::mem::replace(&mut self.supposing, true);
+        let ty = self.expr(expr).rolled();
+        self.supposing = was_supposing;
+        match builtin {
+            Builtin::Probability => {
+                self.must_be_truth(expr, &ty);
+                Ty::of(Shapes::NUMBER)
+            }
+            Builtin::Mean if ty.shapes.must_be(Shapes::AMOUNTS) => ty,
+            Builtin::Estimate => Ty::of(Shapes::RECORD),
+            Builtin::Fails => Ty::of(Shapes::TRUTH),
+            _ => Ty::ANY,
+        }
+    }
+}
+
+fn values(count: usize) -> String {
+    match count {
+        0 => "no values".into(),
+        1 => "one value".into(),
+        _ => format!("{count} values"),
+    }
+}
+
+/// `harm(amount, element)`.
+fn usage(name: &Name, parameters: &[Parameter]) -> String {
+    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.identifier()).collect();
+    format!("{}({})", name.identifier(), names.join(", "))
+}

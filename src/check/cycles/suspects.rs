@@ -1,0 +1,110 @@
+//! Rules out what cannot lead to a circle even if every definition were held at once.
+
+use rustc_hash::FxHashMap;
+
+use super::Node;
+use super::reads::{Read, reads, reads_when_true};
+use crate::check::deeper;
+use crate::check::index::{Index, member_of_kind};
+use crate::ids::KindId;
+use crate::ruleset::{Body, Clause, ClauseKind, Expr, ExprKind, Facet, Member, Owner, Ruleset, Target};
+use crate::syntax::ast::Operation;
+
+pub struct Suspects<'a, 'r> {
+    rules: &'r Ruleset,
+    index: &'a Index<'r>,
+    /// A node that is being explored counts as suspect, since reaching it again closes a circle.
+    verdicts: FxHashMap<Node, bool>,
+}
+
+impl<'a, 'r> Suspects<'a, 'r> {
+    pub fn new(rules: &'r Ruleset, index: &'a Index<'r>) -> Self {
+        Suspects { rules, index, verdicts: FxHashMap::default() }
+    }
+
+    pub fn may_loop(&mut self, node: Node) -> bool {
+        let node = match node {
+            Node::Stat(_, stat) => Node::Stat(None, stat),
+            Node::Base(_, stat) => Node::Base(None, stat),
+            other => other,
+        };
+        if let Some(verdict) = self.verdicts.get(&node) {
+            return *verdict;
+        }
+        self.verdicts.insert(node, true);
+        let needs = self.needs(node);
+        let verdict = deeper(|| needs.into_iter().any(|next| self.may_loop(next)));
+        self.verdicts.insert(node, verdict);
+        verdict
+    }
+
+    fn needs(&self, node: Node) -> Vec<Node> {
+        let mut needs = Vec::new();
+        match node {
+            Node::Stat(_, stat) | Node::Base(_, stat) => {
+                let is_base = matches!(node, Node::Base(..));
+                if is_base {
+                    self.rules[stat].formulas.iter().for_each(|formula| self.add(&mut needs, formula, None));
+                } else {
+                    needs.push(Node::Base(None, stat));
+                }
+                for (owner, clause) in self.index.modifiers(stat) {
+                    let ClauseKind::Modify { target, operation, value, .. } = &clause.kind else { continue };
+                    if (*operation == Operation::Set) == is_base {
+                        let mut element = None;
+                        if let Target::Every { kind, filter, .. } = target {
+                            element = Some(*kind);
+                            filter.iter().for_each(|filter| self.add(&mut needs, filter, element));
+                        }
+                        self.add(&mut needs, value, element);
+                        let holder = if matches!(target, Target::Own(_)) { Owner::Character } else { *owner };
+                        self.add_conditions(&mut needs, holder, clause);
+                    }
+                }
+            }
+            Node::Has(def) => {
+                for (owner, clause) in self.index.grants(def) {
+                    self.add_conditions(&mut needs, *owner, clause);
+                }
+            }
+            Node::Routine(routine) => {
+                for version in &self.rules[routine].versions {
+                    if let Body::Code(body) = &version.body {
+                        self.add(&mut needs, body, None);
+                    }
+                }
+            }
+        }
+        needs
+    }
+
+    fn add_conditions(&self, needs: &mut Vec<Node>, holder: Owner, clause: &Clause) {
+        if let Owner::Definition(def) = holder {
+            needs.push(Node::Has(def));
+        }
+        let read = clause.guards.iter().flat_map(|guard| reads_when_true(&guard.condition));
+        needs.extend(read.filter_map(|(read, _)| self.node(read, None)));
+    }
+
+    fn add(&self, needs: &mut Vec<Node>, expr: &Expr, element: Option<KindId>) {
+        if !matches!(expr.kind, ExprKind::Constant(_)) {
+            needs.extend(reads(expr).into_iter().filter_map(|(read, _)| self.node(read, element)));
+        }
+    }
+
+    fn node(&self, read: Read, element: Option<KindId>) -> Option<Node> {
+        let (member, facet) = match read {
+            Read::Stat(stat, facet) | Read::Own(stat, facet) => (Member::Stat(stat), facet),
+            Read::Of(def, name, facet) => (self.rules.member(def, &name.key, Ruleset::EVERY_PACK)?, facet),
+            Read::Element(name, facet) => (member_of_kind(self.rules, element?, &name.key)?, facet),
+            Read::Has(def) => return Some(Node::Has(def)),
+            Read::Routine(routine) => return Some(Node::Routine(routine)),
+            Read::Old => return None,
+        };
+        match (member, facet) {
+            (Member::Stat(stat), Some(Facet::Base)) => Some(Node::Base(None, stat)),
+            (Member::Stat(stat), _) => Some(Node::Stat(None, stat)),
+            (Member::Routine(_), _) => None,
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Walks what follows a dot or stands in square brackets.
+
+use super::brief;
+use super::index::{kind_of, member_of_kind, overlap};
+use super::shapes::Shapes;
+use super::ty::{Detail, Ty};
+use super::walk::Walk;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ids::{PackId, StatId, TableId};
+use crate::name::{Name, nearest};
+use crate::ruleset::{Expr, ExprKind, Facet, Local, Meaning, Member, Role, RowKey, Ruleset};
+use crate::source::Span;
+use crate::value::DefRef;
+
+/// What a name after a dot is known to be.
+pub enum Reached {
+    Member(Member),
+    Value(Ty),
+    /// It certainly does not exist.
+    Nothing,
+}
+
+impl Walk<'_, '_> {
+    /// What a `Member` gives, and which stat it is, if that is known.
+    pub fn member(&mut self, expr: &Expr) -> (Ty, Option<StatId>) {
+        let ExprKind::Member { of, name, pack } = &expr.kind else { return (Ty::ANY, None) };
+        let ty = self.expr(of).rolled();
+        if ty.shapes == Shapes::LIST {
+            // A member of a list is that of each item.
+            let items = ty.items();
+            if matches!(self.reach(&items, name, *pack), Reached::Nothing) {
+                return (self.no_member(of, &items, name, &expr.span, true), None);
+            }
+            return (Ty::of(Shapes::LIST), None);
+        }
+        match self.reach(&ty, name, *pack) {
+            Reached::Member(Member::Stat(stat)) => (self.known.stat(stat), Some(stat)),
+            Reached::Member(Member::Routine(routine)) => (self.routine(routine, &[], &expr.span), None),
+            Reached::Value(ty) => (ty, None),
+            Reached::Nothing => (self.no_member(of, &ty, name, &expr.span, false), None),
+        }
+    }
+
+    pub fn reach(&mut self, of: &Ty, name: &Name, pack: PackId) -> Reached {
+        let (rules, index) = (self.known.rules, self.known.index);
+        let unknown = Reached::Value(Ty::ANY);
+        let with_members = Shapes::CHARACTER | Shapes::DEFINITION | Shapes::RECORD | Shapes::LIST;
+        if of.shapes.cannot_be(with_members | Shapes::TEXT) {
+            return Reached::Nothing;
+        }
+        match (of.shapes & (with_members | Shapes::TEXT), &of.detail) {
+            (Shapes::RECORD, Detail::Fields(fields)) => {
+                let field = fields.iter().find(|(field, _)| field == name);
+                field.map_or(Reached::Nothing, |(_, ty)| Reached::Value(ty.clone()))
+            }
+            (Shapes::CHARACTER, _) => match rules.meaning(&name.key, pack) {
+                Meaning::Stat(stat) => Reached::Member(Member::Stat(stat)),
+                Meaning::Routine(routine) => Reached::Member(Member::Routine(routine)),
+                Meaning::Definition(def) => {
+                    let def = DefRef::bare(&rules[def].head);
+                    Reached::Value(self.known.operators.of_value(&crate::value::Value::Definition(def)))
+                }
+                // A choice belongs to a definition, but may be read through its holder.
+                Meaning::Nothing if !index.members_named(&name.key).is_empty() => {
+                    let is_choice = |(_, member): &(_, Member)| {
+                        matches!(member, Member::Stat(stat) if matches!(rules[*stat].role, Role::Choice))
+                    };
+                    let exists = index.members_named(&name.key).iter().any(is_choice);
+                    if exists || intrinsic(name).is_some() { unknown } else { Reached::Nothing }
+                }
+                _ => intrinsic(name).map_or(unknown, Reached::Value),
+            },
+            (Shapes::DEFINITION, Detail::Definition(def, _)) => {
+                let member = rules.member(*def, &name.key, pack).map(Reached::Member);
+                member.or(intrinsic(name).map(Reached::Value)).unwrap_or(unknown)
+            }
+            (Shapes::DEFINITION, Detail::Kind(kind)) => {
+                if let Some(member) = member_of_kind(rules, *kind, &name.key) {
+                    return Reached::Member(member);
+                }
+                let owners = index.members_named(&name.key);
+                let some_have = owners.iter().any(|(owner, _)| {
+                    kind_of(rules, *owner).is_some_and(|other| overlap(rules, *kind, other))
+                });
+                // A name that nothing at all has is reported by the ruleset.
+                let known_elsewhere = !owners.is_empty() || rules.globals.contains_key(&name.key);
+                match intrinsic(name) {
+                    Some(ty) => Reached::Value(ty),
+                    None if some_have || !known_elsewhere => unknown,
+                    None => Reached::Nothing,
+                }
+            }
+            _ => unknown,
+        }
+    }
+
+    /// `each` is for a member of every item of the list `of`.
+    pub fn no_member(&mut self, of: &Expr, ty: &Ty, name: &Name, span: &Span, each: bool) -> Ty {
+        let after = (of.span.end.saturating_sub(span.start)) as usize;
+        let start = span.text().get(after..).and_then(|rest| rest.find(name.text.as_str()));
+        let at = start.map_or(span.clone(), |at| span.part(after + at, after + at + name.text.len()));
+        self.report(&at, |walk| {
+            let rules = walk.known.rules;
+            let known: Vec<&Name> = match (&ty.detail, ty.kind()) {
+                (Detail::Fields(fields), _) => fields.iter().map(|(field, _)| field).collect(),
+                (_, Some(kind)) => (rules.kind_lineage(kind).flat_map(|kind| &rules[kind].members))
+                    .map(|(_, member)| name_of(rules, *member))
+                    .collect(),
+                _ => Vec::new(),
+            };
+            let help = match (nearest(&name.key, known.iter().copied()), &ty.detail) {
+                (Some(near), _) => format!("Did you mean `{}`?", near.identifier()),
+                (_, Detail::Fields(_)) => {
+                    let fields = known.iter().take(12).map(|field| format!("`{field}`")).collect();
+                    format!("It has {}.", super::listed(fields, "and"))
+                }
+                _ if ty.shapes.may_be(Shapes::DEFINITION) && rules.globals.contains_key(&name.key) => {
+                    format!("`{name}` belongs to a character. Write it alone, or after a character's name.")
+                }
+                _ => format!("Check what stands before the dot: `{name}` belongs to something else."),
+            };
+            let subject = match (brief(&of.span), each) {
+                (Some(text), true) => format!("Each item of `{text}`"),
+                (Some(text), false) => format!("`{text}`"),
+                (None, _) => "What stands before the dot".into(),
+            };
+            let message = format!("{subject} is {}, which has no `{name}`.", walk.describe(ty));
+            Diagnostic::error(Code::UnknownName, message, help)
+        })
+    }
+
+    /// A bare name inside `where` or `every`.
+    pub fn element(&mut self, element: Local, name: &Name, otherwise: Option<&Expr>, span: &Span) -> Ty {
+        let of = self.local(element);
+        let has_members = Shapes::CHARACTER | Shapes::DEFINITION | Shapes::RECORD;
+        if let (true, Some(otherwise)) = (of.shapes.cannot_be(has_members), otherwise) {
+            return self.expr(otherwise);
+        }
+        let is_nobodys = self.known.index.members_named(&name.key).is_empty();
+        match (self.reach(&of, name, Ruleset::EVERY_PACK), otherwise) {
+            (Reached::Member(Member::Stat(stat)), _) => self.known.stat(stat),
+            (Reached::Member(Member::Routine(routine)), _) => self.routine(routine, &[], span),
+            (Reached::Nothing, Some(otherwise)) if is_nobodys && of.shapes == Shapes::DEFINITION => {
+                self.expr(otherwise)
+            }
+            _ => Ty::ANY,
+        }
+    }
+
+    pub fn facet(&mut self, of: &Expr, facet: Facet, span: &Span) -> Ty {
+        let (ty, stat) = match &of.kind {
+            ExprKind::Stat(stat) | ExprKind::OwnStat(stat) => (self.known.stat(*stat), Some(*stat)),
+            ExprKind::Member { .. } => self.member(of),
+            _ => (self.expr(of), None),
+        };
+        let Some(stat) = stat.map(|stat| &self.known.rules[stat]) else { return Ty::ANY };
+        let has_members = Shapes::RECORD | Shapes::DEFINITION | Shapes::CHARACTER | Shapes::LIST;
+        match (facet, &stat.role) {
+            (_, Role::Choice) => Ty::ANY,
+            (Facet::Base, _) | (Facet::Max, Role::Pool { .. }) => ty,
+            _ if ty.shapes.may_be(has_members) => Ty::ANY,
+            _ => self.report(span, |_| {
+                Diagnostic::error(
+                    Code::WrongType,
+                    format!("`{}` is not a pool, so it has no `.max`.", stat.name),
+                    "Leave out the `.max`, or declare it with `pool`.",
+                )
+            }),
+        }
+    }
+
+    pub fn index(&mut self, of: &Expr, key: &Expr) -> Ty {
+        let indexed = Shapes::LIST | Shapes::RECORD | Shapes::CHARACTER | Shapes::DEFINITION;
+        let help = "To multiply, write `*`.";
+        let ty = self.demand(of, indexed, "Square brackets read a list, a table or a character", help);
+        let key = self.rolled(key);
+        match ty.shapes {
+            Shapes::LIST if key.shapes.must_be(Shapes::NUMBERS) || matches!(of.kind, ExprKind::Kind(_)) => ty.items(),
+            Shapes::CHARACTER if key.shapes == Shapes::DEFINITION => key,
+            _ => Ty::ANY,
+        }
+    }
+
+    pub fn lookup(&mut self, id: TableId, key: &Expr) -> Ty {
+        let table = &self.known.rules[id];
+        let keys = self.known.keys(id);
+        let given = self.rolled(key);
+        if given.shapes.cannot_be(keys) {
+            self.report(&key.span, |walk| {
+                let shown = Ty::of(if keys.may_be(Shapes::DEFINITION) { keys & !Shapes::TEXT } else { keys });
+                let wanted = walk.describe(&shown);
+                let is_amount = (given.shapes | keys).must_be(Shapes::AMOUNTS);
+                Diagnostic::error(
+                    if is_amount { Code::WrongUnit } else { Code::WrongType },
+                    format!("The table `{}` is read with {wanted}, but {}.", table.name, walk.is(key, &given)),
+                    format!("Put {wanted} between the square brackets."),
+                )
+                .also(&table.origin.name_span, "the table is here")
+            });
+        }
+        self.known.cells(id)
+    }
+}
+
+impl super::inference::Inference<'_> {
+    /// What a table can be read with.
+    fn keys(&mut self, id: TableId) -> Shapes {
+        let rows = self.rules[id].layers.iter().flat_map(|layer| layer.iter());
+        let operators = &self.operators;
+        *self.table_keys[id.index()].get_or_insert_with(|| {
+            let of_key = |key: &RowKey| match key {
+                RowKey::Range(low, high) => (low.iter().chain(high))
+                    .map(|end| operators.of_value(end).shapes)
+                    .fold(Shapes::ZERO, |all, end| all | end),
+                RowKey::Is(value) => match operators.of_value(value).shapes {
+                    Shapes::TEXT | Shapes::DEFINITION => Shapes::TEXT | Shapes::DEFINITION,
+                    shapes => shapes,
+                },
+                RowKey::Else => Shapes::ANY,
+            };
+            match rows.fold(Shapes::NEVER, |all, row| all | of_key(&row.key)) {
+                Shapes::NEVER | Shapes::ZERO => Shapes::ANY,
+                keys => keys,
+            }
+        })
+    }
+}
+
+/// What every definition or character has without declaring it.
+fn intrinsic(name: &Name) -> Option<Ty> {
+    Some(match name.key.as_str() {
+        "active" => Ty::of(Shapes::TRUTH),
+        "gained_at" => Ty::of(Shapes::NUMBER),
+        "applier" => Ty::of(Shapes::CHARACTER | Shapes::NONE),
+        "name" => Ty::of(Shapes::TEXT | Shapes::NONE),
+        "time_left" => Ty::ANY,
+        _ => return None,
+    })
+}
+
+pub fn name_of(rules: &Ruleset, member: Member) -> &Name {
+    match member {
+        Member::Stat(stat) => &rules[stat].name,
+        Member::Routine(routine) => &rules[routine].name,
+    }
+}
