@@ -33,7 +33,9 @@ impl Walk<'_, '_> {
                 if let Some(on) = on {
                     let need = format!("`{builtin}` is asked of a character");
                     let help = "Put a character before the dot, or leave that part out.";
-                    if self.demand(on, Shapes::CHARACTER | Shapes::LIST, &need, help).shapes != Shapes::CHARACTER {
+                    if self.demand(on, Shapes::CHARACTER | Shapes::LIST, &need, help).shapes
+                        != Shapes::CHARACTER
+                    {
                         self.builtin(*builtin, arguments, span);
                         return Ty::ANY;
                     }
@@ -49,7 +51,14 @@ impl Walk<'_, '_> {
         Ty::ANY
     }
 
-    fn member_call(&mut self, of: &Expr, name: &Name, pack: PackId, arguments: &[Argument], span: &Span) -> Ty {
+    fn member_call(
+        &mut self,
+        of: &Expr,
+        name: &Name,
+        pack: PackId,
+        arguments: &[Argument],
+        span: &Span,
+    ) -> Ty {
         let ty = self.expr(of).rolled();
         match self.reach(&ty, name, pack) {
             Reached::Member(Member::Routine(routine)) => self.routine(routine, arguments, span),
@@ -60,7 +69,9 @@ impl Walk<'_, '_> {
             Reached::Value(ty) if ty.shapes == Shapes::DEFINITION => self.what_if(ty, arguments),
             Reached::Value(_) => match self.known.rules.meaning(&name.key, pack) {
                 // Whatever stands before the dot, only one thing of this name can be called.
-                Meaning::Routine(routine) if self.known.index.members_named(&name.key).is_empty() => {
+                Meaning::Routine(routine)
+                    if self.known.index.members_named(&name.key).is_empty() =>
+                {
                     self.perhaps(|walk| walk.routine(routine, arguments, span));
                     Ty::ANY
                 }
@@ -109,13 +120,16 @@ impl Walk<'_, '_> {
                 (Some(place), _) if !given[place] => {
                     given[place] = true;
                     match &parameters[place] {
-                        Parameter { name, ty: Some(declared), .. } => self.store(name, declared, value),
+                        Parameter { name, ty: Some(declared), .. } => {
+                            self.store(name, declared, value)
+                        }
                         _ => drop(self.rolled(value)),
                     }
                     continue;
                 }
                 (Some(place), _) => {
-                    let message = format!("`{name}` is given its `{}` twice.", parameters[place].name);
+                    let message =
+                        format!("`{name}` is given its `{}` twice.", parameters[place].name);
                     wrong(self, &value.span, message, None);
                 }
                 (None, Some(label)) => {
@@ -125,7 +139,12 @@ impl Walk<'_, '_> {
                 }
                 (None, None) if matched => {
                     let (most, count) = (values(parameters.len()), arguments.len());
-                    wrong(self, span, format!("`{name}` takes {most}, but is given {count}."), None);
+                    wrong(
+                        self,
+                        span,
+                        format!("`{name}` takes {most}, but is given {count}."),
+                        None,
+                    );
                 }
                 (None, None) => {}
             }
@@ -137,7 +156,12 @@ impl Walk<'_, '_> {
             .map(|(parameter, _)| format!("`{}`", parameter.name))
             .collect();
         if matched && !missing.is_empty() {
-            wrong(self, span, format!("`{name}` needs a value for {}.", listed(missing, "and")), None);
+            wrong(
+                self,
+                span,
+                format!("`{name}` needs a value for {}.", listed(missing, "and")),
+                None,
+            );
         }
         let answer = self.known.routine(id);
         if let Some(inside) = &answer.rolls {
@@ -148,21 +172,26 @@ impl Walk<'_, '_> {
 
     fn function(&mut self, function: Function, arguments: &[Argument], span: &Span) -> Ty {
         let given: Vec<(&Expr, Ty)> = (arguments.iter().map(|argument| &argument.value))
-            .map(|value| (value, if function.keeps_dice() { self.expr(value) } else { self.rolled(value) }))
+            .map(|value| {
+                (value, if function.keeps_dice() { self.expr(value) } else { self.rolled(value) })
+            })
             .collect();
         if !function.arity().contains(&given.len()) {
             let wrong = function.call(&vec![Value::None; given.len()]).err();
             return wrong.map_or(Ty::ANY, |error| self.report(span, |_| error));
         }
         let (first, ty) = &given[0];
-        if let (Function::Min | Function::Max | Function::Near, [_, others @ ..]) = (function, &given[..])
+        if let (Function::Min | Function::Max | Function::Near, [_, others @ ..]) =
+            (function, &given[..])
             && !others.is_empty()
         {
             let less = Operator::Compare(Comparison::Less);
             let mut shapes = ty.shapes;
             for (other, other_ty) in others {
                 if let Err(code) = self.try_on(Trial::Binary(less), ty, other_ty) {
-                    return self.report(span, |walk| walk.clash(code, less, (first, ty), (other, other_ty)));
+                    return self.report(span, |walk| {
+                        walk.clash(code, less, (first, ty), (other, other_ty))
+                    });
                 }
                 shapes = shapes | other_ty.shapes;
             }
@@ -173,14 +202,18 @@ impl Walk<'_, '_> {
             return Ty::of(match function {
                 Function::Near => Shapes::TRUTH,
                 _ if given.iter().any(|(_, ty)| ty.shapes.may_be(Shapes::TABLE)) => Shapes::ANY,
-                _ if given.iter().any(|(_, ty)| ty.shapes.must_be(Shapes::DICE)) => shapes.rolled().diced(),
+                _ if given.iter().any(|(_, ty)| ty.shapes.must_be(Shapes::DICE)) => {
+                    shapes.rolled().diced()
+                }
                 _ if shapes.may_be(Shapes::DICE) => shapes | shapes.diced(),
                 _ => shapes | (ty.shapes & Shapes::ZERO) | (others[0].1.shapes & Shapes::ZERO),
             });
         }
         let shapes = match self.try_on(Trial::Function(function), ty, &Ty::of(Shapes::NONE)) {
             Ok(shapes) => shapes,
-            Err(code) => return self.report(&first.span, |walk| walk.unfit(code, function, first, ty)),
+            Err(code) => {
+                return self.report(&first.span, |walk| walk.unfit(code, function, first, ty));
+            }
         };
         match function {
             Function::Count | Function::DiceIn => Ty::of(Shapes::NUMBER),
@@ -208,11 +241,19 @@ impl Walk<'_, '_> {
                 ("a percent", format!("Write `chance(({text})%)`."))
             }
             Function::Chance => ("a percent", "Write it like this: `chance(35%)`.".into()),
-            Function::DiceIn | Function::Explode => ("dice", format!("Write it like this: `{function}(2d6)`.")),
-            _ if function.keeps_dice() => ("a number", format!("Write it like this: `{function}(7/2)`.")),
+            Function::DiceIn | Function::Explode => {
+                ("dice", format!("Write it like this: `{function}(2d6)`."))
+            }
+            _ if function.keeps_dice() => {
+                ("a number", format!("Write it like this: `{function}(7/2)`."))
+            }
             _ => ("a list", format!("Write it like this: `{function}([1, 2])`.")),
         };
-        Diagnostic::error(code, format!("`{function}` takes {wanted}, but {}.", self.is(given, ty)), help)
+        Diagnostic::error(
+            code,
+            format!("`{function}` takes {wanted}, but {}.", self.is(given, ty)),
+            help,
+        )
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[Argument], span: &Span) -> Ty {
@@ -238,7 +279,11 @@ impl Walk<'_, '_> {
             return self.report(span, |_| {
                 let (wanted, count) = (values(*counts.start().max(&1)), arguments.len());
                 let message = format!("`{builtin}` takes {wanted}, but is given {count}.");
-                Diagnostic::error(Code::WrongArguments, message, format!("Write it like this: `{example}`."))
+                Diagnostic::error(
+                    Code::WrongArguments,
+                    message,
+                    format!("Write it like this: `{example}`."),
+                )
             });
         }
         let word = format!("`{builtin}`");
@@ -249,7 +294,8 @@ impl Walk<'_, '_> {
                         self.definitions(value, &word);
                     }
                 }
-                let named = arguments.iter().position(|it| it.name.is_some()).unwrap_or(arguments.len());
+                let named =
+                    arguments.iter().position(|it| it.name.is_some()).unwrap_or(arguments.len());
                 self.what_if(Ty::of(Shapes::CHARACTER), &arguments[named..])
             }
             (Has, [what]) => {

@@ -27,9 +27,15 @@ struct Checker<'a, 'r> {
     changes: FxHashSet<*const Clause>,
 }
 
-pub fn check<'r>(rules: &'r Ruleset, index: &'r Index<'r>, packs: &Packs, warned: &Packs) -> Vec<Box<Diagnostic>> {
+pub fn check<'r>(
+    rules: &'r Ruleset,
+    index: &'r Index<'r>,
+    packs: &Packs,
+    warned: &Packs,
+) -> Vec<Box<Diagnostic>> {
     let known = Inference::new(rules, index);
-    let mut checker = Checker { known, packs, warned, guards: Default::default(), changes: Default::default() };
+    let mut checker =
+        Checker { known, packs, warned, guards: Default::default(), changes: Default::default() };
     for (id, stat) in rules.stats.iter().enumerate() {
         if packs.touched(&stat.origin) {
             checker.stat(StatId(id as u32));
@@ -117,7 +123,9 @@ impl<'r> Checker<'_, 'r> {
         let rules = self.known.rules;
         let mut walk = self.walk(owner, clause.pack);
         match &clause.kind {
-            ClauseKind::Modify { target, operation, value, .. } => walk.modifier(target, *operation, value),
+            ClauseKind::Modify { target, operation, value, .. } => {
+                walk.modifier(target, *operation, value)
+            }
             ClauseKind::Options { from, .. } => {
                 walk.items_of(from, "A choice is made from a list");
             }
@@ -147,7 +155,9 @@ impl<'r> Checker<'_, 'r> {
                 }
                 walk.body(body);
             }
-            ClauseKind::Implement { implementation, .. } => drop(walk.implementation(implementation)),
+            ClauseKind::Implement { implementation, .. } => {
+                drop(walk.implementation(implementation))
+            }
             ClauseKind::Hook { .. } | ClauseKind::Remove(_) => {}
         }
     }
@@ -159,7 +169,10 @@ impl Walk<'_, '_> {
         for parameter in &implementation.parameters {
             // One copied from the body that this replaces has been checked there.
             let default = parameter.default.as_ref();
-            match (default.filter(|it| super::within(&it.span, &implementation.span)), &parameter.ty) {
+            match (
+                default.filter(|it| super::within(&it.span, &implementation.span)),
+                &parameter.ty,
+            ) {
                 (Some(default), Some(declared)) => self.store(&parameter.name, declared, default),
                 (Some(default), None) => drop(self.expr(default)),
                 _ => {}
@@ -197,7 +210,10 @@ impl Walk<'_, '_> {
                     Diagnostic::error(
                         Code::WrongType,
                         format!("This says how many may be chosen, but {}.", walk.is(formula, &ty)),
-                        format!("Write it like this: `choose {} = 2 from …`.", stat.name.identifier()),
+                        format!(
+                            "Write it like this: `choose {} = 2 from …`.",
+                            stat.name.identifier()
+                        ),
                     )
                 });
             }
@@ -228,7 +244,8 @@ impl Walk<'_, '_> {
         if operation == Operation::Set {
             // Working out every base of a stat is left until something needs it.
             if value.reads_old() {
-                self.old = if matches!(stat.role, Role::Rolled { .. }) { Ty::ANY } else { current(self) };
+                self.old =
+                    if matches!(stat.role, Role::Rolled { .. }) { Ty::ANY } else { current(self) };
             }
             self.base(id, value);
             return;

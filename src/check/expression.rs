@@ -70,8 +70,10 @@ impl Walk<'_, '_> {
                     rows.iter().fold(Ty::NEVER, |all, (_, row)| all.or(walk.expr(row)))
                 });
                 // Before its first row it gives the zero of that row's type.
-                let has_zero = rows.shapes.rolled().must_be(Shapes::AMOUNTS | Shapes::TRUTH | Shapes::LIST);
-                let zero = if has_zero { rows.shapes.rolled() & !Shapes::LIST } else { Shapes::NONE };
+                let has_zero =
+                    rows.shapes.rolled().must_be(Shapes::AMOUNTS | Shapes::TRUTH | Shapes::LIST);
+                let zero =
+                    if has_zero { rows.shapes.rolled() & !Shapes::LIST } else { Shapes::NONE };
                 rows.or(Ty::of(zero))
             }
             ExprKind::If { condition, then, otherwise } => {
@@ -180,7 +182,8 @@ impl Walk<'_, '_> {
         let shapes = match self.try_on(Trial::Binary(operator), &left, &right) {
             Ok(shapes) => shapes,
             Err(code) => {
-                return self.report(span, |walk| walk.clash(code, operator, (a, &left), (b, &right)));
+                return self
+                    .report(span, |walk| walk.clash(code, operator, (a, &left), (b, &right)));
             }
         };
         match operator {
@@ -190,7 +193,8 @@ impl Walk<'_, '_> {
                     self.compare_text(b, &right, a);
                     self.never_equal((a, &left), (b, &right), span);
                 }
-                let dice = if shapes.may_be(Shapes::DICE) { Shapes::TRUTH.diced() } else { Shapes::NEVER };
+                let dice =
+                    if shapes.may_be(Shapes::DICE) { Shapes::TRUTH.diced() } else { Shapes::NEVER };
                 Ty::of(shapes & Shapes::TRUTH | dice)
             }
             Operator::Range if shapes == Shapes::LIST => Ty::list(Ty::of(Shapes::NUMBER)),

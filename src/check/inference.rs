@@ -138,7 +138,9 @@ impl<'r> Inference<'r> {
         }
         let mut modifiers: Vec<(Operation, Shapes)> = Vec::new();
         for (owner, clause) in index.modifiers(id) {
-            let ClauseKind::Modify { target, operation, value, .. } = &clause.kind else { continue };
+            let ClauseKind::Modify { target, operation, value, .. } = &clause.kind else {
+                continue;
+            };
             let mut walk = Walk::quiet(self, *owner).old(ty.clone());
             if let Target::Every { kind, .. } = target {
                 walk.bind(0, Ty::of_kind(*kind));

@@ -35,7 +35,9 @@ impl Walk<'_, '_> {
         }
         match self.reach(&ty, name, *pack) {
             Reached::Member(Member::Stat(stat)) => (self.known.stat(stat), Some(stat)),
-            Reached::Member(Member::Routine(routine)) => (self.routine(routine, &[], &expr.span), None),
+            Reached::Member(Member::Routine(routine)) => {
+                (self.routine(routine, &[], &expr.span), None)
+            }
             Reached::Value(ty) => (ty, None),
             Reached::Nothing => (self.no_member(of, &ty, name, &expr.span, false), None),
         }
@@ -58,13 +60,13 @@ impl Walk<'_, '_> {
                 Meaning::Routine(routine) => Reached::Member(Member::Routine(routine)),
                 Meaning::Definition(def) => {
                     let def = DefRef::bare(&rules[def].head);
-                    Reached::Value(self.known.operators.of_value(&crate::value::Value::Definition(def)))
+                    Reached::Value(
+                        self.known.operators.of_value(&crate::value::Value::Definition(def)),
+                    )
                 }
                 // A choice belongs to a definition, but may be read through its holder.
                 Meaning::Nothing if !index.members_named(&name.key).is_empty() => {
-                    let is_choice = |(_, member): &(_, Member)| {
-                        matches!(member, Member::Stat(stat) if matches!(rules[*stat].role, Role::Choice))
-                    };
+                    let is_choice = |(_, member): &(_, Member)| matches!(member, Member::Stat(stat) if matches!(rules[*stat].role, Role::Choice));
                     let exists = index.members_named(&name.key).iter().any(is_choice);
                     if exists || intrinsic(name).is_some() { unknown } else { Reached::Nothing }
                 }
@@ -98,7 +100,8 @@ impl Walk<'_, '_> {
     pub fn no_member(&mut self, of: &Expr, ty: &Ty, name: &Name, span: &Span, each: bool) -> Ty {
         let after = (of.span.end.saturating_sub(span.start)) as usize;
         let start = span.text().get(after..).and_then(|rest| rest.find(name.text.as_str()));
-        let at = start.map_or(span.clone(), |at| span.part(after + at, after + at + name.text.len()));
+        let at =
+            start.map_or(span.clone(), |at| span.part(after + at, after + at + name.text.len()));
         self.report(&at, |walk| {
             let rules = walk.known.rules;
             let known: Vec<&Name> = match (&ty.detail, ty.kind()) {
@@ -130,7 +133,13 @@ impl Walk<'_, '_> {
     }
 
     /// A bare name inside `where` or `every`.
-    pub fn element(&mut self, element: Local, name: &Name, otherwise: Option<&Expr>, span: &Span) -> Ty {
+    pub fn element(
+        &mut self,
+        element: Local,
+        name: &Name,
+        otherwise: Option<&Expr>,
+        span: &Span,
+    ) -> Ty {
         let of = self.local(element);
         let has_members = Shapes::CHARACTER | Shapes::DEFINITION | Shapes::RECORD;
         if let (true, Some(otherwise)) = (of.shapes.cannot_be(has_members), otherwise) {
@@ -140,7 +149,9 @@ impl Walk<'_, '_> {
         match (self.reach(&of, name, Ruleset::EVERY_PACK), otherwise) {
             (Reached::Member(Member::Stat(stat)), _) => self.known.stat(stat),
             (Reached::Member(Member::Routine(routine)), _) => self.routine(routine, &[], span),
-            (Reached::Nothing, Some(otherwise)) if is_nobodys && of.shapes == Shapes::DEFINITION => {
+            (Reached::Nothing, Some(otherwise))
+                if is_nobodys && of.shapes == Shapes::DEFINITION =>
+            {
                 self.expr(otherwise)
             }
             _ => Ty::ANY,
@@ -172,10 +183,15 @@ impl Walk<'_, '_> {
     pub fn index(&mut self, of: &Expr, key: &Expr) -> Ty {
         let indexed = Shapes::LIST | Shapes::RECORD | Shapes::CHARACTER | Shapes::DEFINITION;
         let help = "To multiply, write `*`.";
-        let ty = self.demand(of, indexed, "Square brackets read a list, a table or a character", help);
+        let ty =
+            self.demand(of, indexed, "Square brackets read a list, a table or a character", help);
         let key = self.rolled(key);
         match ty.shapes {
-            Shapes::LIST if key.shapes.must_be(Shapes::NUMBERS) || matches!(of.kind, ExprKind::Kind(_)) => ty.items(),
+            Shapes::LIST
+                if key.shapes.must_be(Shapes::NUMBERS) || matches!(of.kind, ExprKind::Kind(_)) =>
+            {
+                ty.items()
+            }
             Shapes::CHARACTER if key.shapes == Shapes::DEFINITION => key,
             _ => Ty::ANY,
         }
@@ -187,12 +203,20 @@ impl Walk<'_, '_> {
         let given = self.rolled(key);
         if given.shapes.cannot_be(keys) {
             self.report(&key.span, |walk| {
-                let shown = Ty::of(if keys.may_be(Shapes::DEFINITION) { keys & !Shapes::TEXT } else { keys });
+                let shown = Ty::of(if keys.may_be(Shapes::DEFINITION) {
+                    keys & !Shapes::TEXT
+                } else {
+                    keys
+                });
                 let wanted = walk.describe(&shown);
                 let is_amount = (given.shapes | keys).must_be(Shapes::AMOUNTS);
                 Diagnostic::error(
                     if is_amount { Code::WrongUnit } else { Code::WrongType },
-                    format!("The table `{}` is read with {wanted}, but {}.", table.name, walk.is(key, &given)),
+                    format!(
+                        "The table `{}` is read with {wanted}, but {}.",
+                        table.name,
+                        walk.is(key, &given)
+                    ),
                     format!("Put {wanted} between the square brackets."),
                 )
                 .also(&table.origin.name_span, "the table is here")

@@ -14,7 +14,13 @@ use crate::value::{self, Value};
 
 impl Walk<'_, '_> {
     /// Says why an operator cannot work between two things.
-    pub fn clash(&self, code: Code, operator: Operator, a: (&Expr, &Ty), b: (&Expr, &Ty)) -> Box<Diagnostic> {
+    pub fn clash(
+        &self,
+        code: Code,
+        operator: Operator,
+        a: (&Expr, &Ty),
+        b: (&Expr, &Ty),
+    ) -> Box<Diagnostic> {
         if let (Some(a), Some(b)) = (constant(a.0), constant(b.0))
             && let Err(error) = attempt(Trial::Binary(operator), &a, &b)
         {
@@ -35,7 +41,9 @@ impl Walk<'_, '_> {
                 let (expr, ty) = if std::ptr::eq(open.0, a.0) { b } else { a };
                 format!("These cannot {verb}, because {}.", self.is(expr, ty))
             }
-            None => format!("These cannot {verb}: {}, and {}.", self.is(a.0, a.1), self.is(b.0, b.1)),
+            None => {
+                format!("These cannot {verb}: {}, and {}.", self.is(a.0, a.1), self.is(b.0, b.1))
+            }
         };
         Diagnostic::error(code, message, self.remedy(operator, a, b))
     }
@@ -57,14 +65,18 @@ impl Walk<'_, '_> {
             let written = constant(measured.0);
             let unit = if let Some(Value::Quantity(_, unit)) = &written { unit } else { unit };
             let plain = other.1.shapes.rolled().must_be(Shapes::NUMBERS);
-            let percent = [measured, other].into_iter().find(|it| operators.is_percent(it.1.shapes));
-            let is_roll = other.1.shapes.must_be(Shapes::DICE) || other.0.span.text().contains("d100");
+            let percent =
+                [measured, other].into_iter().find(|it| operators.is_percent(it.1.shapes));
+            let is_roll =
+                other.1.shapes.must_be(Shapes::DICE) || other.0.span.text().contains("d100");
             return match percent {
                 _ if !mixes => {
                     let one = Value::Quantity(1i64.into(), unit.clone());
                     format!("Make it a plain number first: `({} / {one})`.", text(measured.0))
                 }
-                Some((percent, _)) if plain && is_roll && matches!(operator, Operator::Compare(_)) => {
+                Some((percent, _))
+                    if plain && is_roll && matches!(operator, Operator::Compare(_)) =>
+                {
                     format!("To roll against a percent, write `chance({})`.", text(percent))
                 }
                 Some((percent, _)) if plain => format!(
@@ -82,12 +94,17 @@ impl Walk<'_, '_> {
             };
         }
         if let Some((list, _)) = side(Shapes::LIST) {
-            format!("Use `sum({0})` or `count({0})`, or put the other in square brackets.", text(list.0))
+            format!(
+                "Use `sum({0})` or `count({0})`, or put the other in square brackets.",
+                text(list.0)
+            )
         } else if side(Shapes::TRUTH).is_some() {
             "To count a success as 1, write `if … { 1 } else { 0 }`.".into()
         } else if side(Shapes::TEXT).is_some() {
             "Write numbers without quotes. To put a value in a text, use braces: `\"hits for {damage}\"`.".into()
-        } else if let Some((whole, _)) = side(Shapes::RECORD | Shapes::DEFINITION | Shapes::CHARACTER) {
+        } else if let Some((whole, _)) =
+            side(Shapes::RECORD | Shapes::DEFINITION | Shapes::CHARACTER)
+        {
             format!("Name the part of `{}` that you mean, after a dot.", text(whole.0))
         } else {
             "Use a number on each side.".into()
@@ -95,7 +112,13 @@ impl Walk<'_, '_> {
     }
 
     /// Checks a modifier or an assignment such as `speed -= 5 ft`, and gives its result.
-    pub fn modification(&mut self, name: &str, current: &Ty, how: Operation, by: (&Expr, &Ty)) -> Ty {
+    pub fn modification(
+        &mut self,
+        name: &str,
+        current: &Ty,
+        how: Operation,
+        by: (&Expr, &Ty),
+    ) -> Ty {
         let trial = Trial::Modify(how);
         // A stat declared as `dice` is a number of some sort, whatever table it waits for.
         let current = match current.shapes {
@@ -132,7 +155,14 @@ impl Walk<'_, '_> {
         })
     }
 
-    fn modifier_remedy(&self, name: &str, current: &Ty, how: Operation, by: &Expr, ty: &Ty) -> String {
+    fn modifier_remedy(
+        &self,
+        name: &str,
+        current: &Ty,
+        how: Operation,
+        by: &Expr,
+        ty: &Ty,
+    ) -> String {
         let operators = &self.known.operators;
         let sign = match how {
             Operation::Add => Some(Arithmetic::Add),

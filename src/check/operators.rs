@@ -41,7 +41,12 @@ impl Operators {
         // The first unit of a dimension has size 1.
         let first = |unit: &Unit| unit.size != 1i64.into();
         units.sort_by(|(a, x), (b, y)| {
-            (&x.dimension.key, first(x), a, &x.plural.key).cmp(&(&y.dimension.key, first(y), b, &y.plural.key))
+            (&x.dimension.key, first(x), a, &x.plural.key).cmp(&(
+                &y.dimension.key,
+                first(y),
+                b,
+                &y.plural.key,
+            ))
         });
         units.dedup_by(|a, b| a.1.dimension == b.1.dimension);
         units.sort_by_key(|(pack, _)| *pack);
@@ -91,7 +96,10 @@ impl Operators {
             };
             let die = Die::Sides(Roll::constant((size + 2).into()));
             let pool = Pool::Dice { count: Roll::constant(1i64.into()), die };
-            return Some(Value::closed(Roll::term(Term { pool, modifiers: Vec::new() }).ok()?, face));
+            return Some(Value::closed(
+                Roll::term(Term { pool, modifiers: Vec::new() }).ok()?,
+                face,
+            ));
         }
         Some(match shape {
             Shapes::NONE => Value::None,
@@ -179,7 +187,9 @@ impl Operators {
     pub fn describe(&self, rules: &Ruleset, ty: &Ty) -> String {
         let mut shapes = ty.shapes;
         if shapes.may_be(Shapes::ZERO) {
-            shapes = Some(shapes & !Shapes::ZERO).filter(|rest| *rest != Shapes::NEVER).unwrap_or(Shapes::NUMBER);
+            shapes = Some(shapes & !Shapes::ZERO)
+                .filter(|rest| *rest != Shapes::NEVER)
+                .unwrap_or(Shapes::NUMBER);
         }
         if shapes.may_be(Shapes::TABLE) {
             return "dice".into();
@@ -200,7 +210,9 @@ impl Operators {
                     with_article(ty.kind().map_or("definition", |kind| &rules[kind].name.text))
                 }
                 (_, Some(name)) if shape.may_be(Shapes::DICE) => format!("dice of {name}"),
-                (_, Some(name @ ("distance" | "time" | "weight" | "percent"))) => with_article(name),
+                (_, Some(name @ ("distance" | "time" | "weight" | "percent"))) => {
+                    with_article(name)
+                }
                 (_, Some(name)) => format!("an amount of {name}"),
                 _ if shape.rolled() == Shapes::TRUTH => "a roll that comes up true or false".into(),
                 _ if shape.may_be(Shapes::DICE) => "dice".into(),

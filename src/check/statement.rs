@@ -91,7 +91,13 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn assignment(&mut self, place: &Expr, how: Option<Arithmetic>, declared: Option<&Type>, value: &Expr) {
+    fn assignment(
+        &mut self,
+        place: &Expr,
+        how: Option<Arithmetic>,
+        declared: Option<&Type>,
+        value: &Expr,
+    ) {
         let (current, stat) = match &place.kind {
             ExprKind::Stat(stat) | ExprKind::OwnStat(stat) => (self.known.stat(*stat), Some(*stat)),
             ExprKind::Member { .. } => self.member(place),
@@ -141,7 +147,11 @@ impl Walk<'_, '_> {
                 };
                 let is_amount = ty.shapes.rolled().must_be(Shapes::AMOUNTS);
                 let code = if is_amount { Code::WrongUnit } else { Code::WrongType };
-                Diagnostic::error(code, format!("{word} needs a time, but {}.", walk.is(expr, &ty)), help)
+                Diagnostic::error(
+                    code,
+                    format!("{word} needs a time, but {}.", walk.is(expr, &ty)),
+                    help,
+                )
             });
         }
     }

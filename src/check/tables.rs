@@ -24,7 +24,8 @@ fn uncovered(table: &Table) -> Option<Box<Diagnostic>> {
     }
     // `None` is an open end, which sorts first.
     let first = ranges.iter().map(|(low, _)| *low).min()?;
-    let last = ranges.iter().map(|(_, high)| *high).min_by_key(|high| high.map(std::cmp::Reverse))?;
+    let last =
+        ranges.iter().map(|(_, high)| *high).min_by_key(|high| high.map(std::cmp::Reverse))?;
     let explodes = dice.to_string().contains('!');
     let (shows, row) = match (roll.bounds(), first, last) {
         ((Some(low), _), Some(first), _) if low < *first => {

@@ -84,7 +84,9 @@ impl Ty {
                 if a.iter().map(|(name, _)| name).eq(b.iter().map(|(name, _)| name)) =>
             {
                 let both = a.iter().zip(b.iter());
-                Detail::Fields(both.map(|(a, b)| (a.0.clone(), a.1.clone().or(b.1.clone()))).collect())
+                Detail::Fields(
+                    both.map(|(a, b)| (a.0.clone(), a.1.clone().or(b.1.clone()))).collect(),
+                )
             }
             _ => match self.kind() {
                 Some(kind) if other.kind() == Some(kind) => Detail::Kind(kind),

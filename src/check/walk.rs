@@ -195,7 +195,9 @@ impl<'a, 'r> Walk<'a, 'r> {
                 let text = brief(&expr.span).unwrap_or("…");
                 let help = match ty.shapes.rolled() {
                     Shapes::DEFINITION => format!("To ask whether it is held, write `has {text}`."),
-                    Shapes::LIST => format!("To ask whether it has items, write `count({text}) > 0`."),
+                    Shapes::LIST => {
+                        format!("To ask whether it has items, write `count({text}) > 0`.")
+                    }
                     Shapes::TEXT => "Compare it with something, using `==`.".into(),
                     _ if walk.known.operators.is_percent(ty.shapes) => {
                         format!("To roll against it, write `chance({text})`.")
@@ -205,7 +207,8 @@ impl<'a, 'r> Walk<'a, 'r> {
                     }
                     _ => format!("Compare it with something, as in `{text} != none`."),
                 };
-                let message = format!("A condition must be true or false, but {}.", walk.is(expr, ty));
+                let message =
+                    format!("A condition must be true or false, but {}.", walk.is(expr, ty));
                 Diagnostic::error(Code::WrongType, message, help)
             });
         }
@@ -255,9 +258,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             Some(unit) if ty.shapes.rolled().must_be(numbers) => {
                 (Code::WrongUnit, format!("Give it a unit, as in `{}`.", in_unit(expr, unit)))
             }
-            Some(unit) if ty.shapes.rolled().must_be(Shapes::QUANTITY) => {
-                (Code::WrongUnit, format!("Use a unit of {}, such as `{}`.", unit.dimension, unit.plural))
-            }
+            Some(unit) if ty.shapes.rolled().must_be(Shapes::QUANTITY) => (
+                Code::WrongUnit,
+                format!("Use a unit of {}, such as `{}`.", unit.dimension, unit.plural),
+            ),
             _ if wanted.may_be(Shapes::NUMBER) && ty.shapes.must_be(Shapes::QUANTITY) => {
                 (Code::WrongUnit, "Leave the unit out.".into())
             }
@@ -268,15 +272,27 @@ impl<'a, 'r> Walk<'a, 'r> {
             _ if wanted == Shapes::LIST => {
                 (Code::WrongType, format!("Put it in square brackets, as in `[{text}]`."))
             }
-            _ if declared.0.contains(&TypeOption::Text) && matches!(expr.kind, ExprKind::Constant(_)) => {
+            _ if declared.0.contains(&TypeOption::Text)
+                && matches!(expr.kind, ExprKind::Constant(_)) =>
+            {
                 (Code::WrongType, format!("Put it in quotes, as in `\"{text}\"`."))
             }
-            _ if ty.shapes == Shapes::TEXT && text.starts_with('"') && !wanted.may_be(Shapes::TEXT) => {
-                (Code::WrongType, format!("Anything in quotes is text. Write {} without them.", wanted_words(declared)))
+            _ if ty.shapes == Shapes::TEXT
+                && text.starts_with('"')
+                && !wanted.may_be(Shapes::TEXT) =>
+            {
+                (
+                    Code::WrongType,
+                    format!(
+                        "Anything in quotes is text. Write {} without them.",
+                        wanted_words(declared)
+                    ),
+                )
             }
             _ => (Code::WrongType, format!("Give it {}.", wanted_words(declared))),
         };
-        let message = format!("`{name}` must be {}, but {}.", wanted_words(declared), self.is(expr, ty));
+        let message =
+            format!("`{name}` must be {}, but {}.", wanted_words(declared), self.is(expr, ty));
         Diagnostic::error(code, message, help)
     }
 }
@@ -286,7 +302,11 @@ pub fn in_unit(expr: &Expr, unit: &crate::value::Unit) -> String {
     let text = brief(&expr.span).unwrap_or("…");
     let bare = matches!(expr.kind, ExprKind::Constant(_)) && !text.contains(' ');
     let amount = if bare { text.into() } else { format!("({text})") };
-    if unit.dimension.is("percent") { format!("{amount}%") } else { format!("{amount} {}", unit.plural) }
+    if unit.dimension.is("percent") {
+        format!("{amount}%")
+    } else {
+        format!("{amount} {}", unit.plural)
+    }
 }
 
 /// A declared type in words: `a distance or "touch"`.
@@ -298,7 +318,9 @@ fn wanted_words(declared: &Type) -> String {
         TypeOption::Dice => "dice or a number".into(),
         TypeOption::Literal(text) => format!("`\"{text}\"`"),
         TypeOption::Kind { name, .. } => with_article(&name.text),
-        TypeOption::Dimension(name) if !["distance", "time", "weight", "percent"].contains(&name.key.as_str()) => {
+        TypeOption::Dimension(name)
+            if !["distance", "time", "weight", "percent"].contains(&name.key.as_str()) =>
+        {
             format!("an amount of {name}")
         }
         other => with_article(&Type([other.clone()].into()).to_string()),
@@ -313,7 +335,9 @@ pub fn unlisted_text(what: &str, declared: &Type, value: &Value) -> Option<Box<D
     for option in declared.0.iter() {
         match option {
             TypeOption::Text | TypeOption::Kind { .. } => return None,
-            TypeOption::Literal(literal) if value.equals(&Value::Text(literal.clone())) => return None,
+            TypeOption::Literal(literal) if value.equals(&Value::Text(literal.clone())) => {
+                return None;
+            }
             TypeOption::Literal(literal) => literals.push(literal),
             _ => {}
         }

@@ -71,7 +71,6 @@ pub enum Code {
     Contradiction,
     NeverHolds,
     MisspeltStat,
-    NamedLikeCommand,
     TableGap,
 
     // Hooks

@@ -70,7 +70,9 @@ impl Loader {
 
     fn new(library: Library, depth: Depth) -> Loader {
         let owners = (library.packs.iter())
-            .flat_map(|pack| pack.files.iter().filter_map(|file| Some((file.real.clone()?, pack.id))))
+            .flat_map(|pack| {
+                pack.files.iter().filter_map(|file| Some((file.real.clone()?, pack.id)))
+            })
             .collect();
         Loader {
             library,

@@ -38,7 +38,8 @@ impl Place {
         }
         let with = |ending: &str| existing(folder, &format!("{name}{ending}"));
         let exact = with("").filter(|_| !name.is_empty());
-        let is_pack = |path: &PathBuf| if path.is_dir() { holds_rules(path) } else { is_rules(path) };
+        let is_pack =
+            |path: &PathBuf| if path.is_dir() { holds_rules(path) } else { is_rules(path) };
         let path = exact.clone().filter(is_pack).or_else(|| with(".rules"));
         if let (None, Some(game)) = (&path, game) {
             return Ok(Place::BuiltIn(game));
@@ -135,9 +136,9 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
 }
 
 fn unknown(name: &str, folder: &Path) -> Box<Diagnostic> {
-    let (within, last) = name.rsplit_once('/').map_or(("", name), |(_, last)| {
-        (name.strip_suffix(last).unwrap_or_default(), last)
-    });
+    let (within, last) = name
+        .rsplit_once('/')
+        .map_or(("", name), |(_, last)| (name.strip_suffix(last).unwrap_or_default(), last));
     let beside = folder.join(within);
     let games: Vec<&str> = built_in().into_iter().map(|(game, _)| game).collect();
     let known: Vec<Name> = names_in(&beside)
@@ -160,7 +161,10 @@ fn unknown(name: &str, folder: &Path) -> Box<Diagnostic> {
     let message = if folder.as_os_str().is_empty() {
         format!("There is no game, folder or file called `{name}`.")
     } else {
-        format!("There is no game called `{name}`, and no such file or folder in `{}`.", shown(folder))
+        format!(
+            "There is no game called `{name}`, and no such file or folder in `{}`.",
+            shown(folder)
+        )
     };
     Diagnostic::error(Code::UnknownPack, message, help)
 }

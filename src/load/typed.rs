@@ -48,7 +48,8 @@ impl Typed {
     /// `change` or a `remove` has its own, since it works on what stood before it.
     pub fn into_layers(self) -> Vec<Vec<Item>> {
         let declares = |line: &Arc<Vec<Item>>| {
-            line.iter().all(|item| declared(item).is_some() || matches!(item.kind, ItemKind::Kind(_)))
+            line.iter()
+                .all(|item| declared(item).is_some() || matches!(item.kind, ItemKind::Kind(_)))
         };
         (self.0.chunk_by(|a, b| declares(a) && declares(b)))
             .map(|lines| lines.iter().flat_map(|line| line.iter().cloned()).collect())

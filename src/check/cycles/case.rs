@@ -93,8 +93,13 @@ impl<'a> Case<'a> {
         match node {
             Node::Stat(of, stat) | Node::Base(of, stat) => {
                 let own = of.map(|def| lineages.source(Some(def), true));
-                let (bases, modifiers): (Vec<_>, Vec<_>) = (self.aimed_at(links.rules, own.as_ref(), stat))
-                    .partition(|(_, it)| matches!(it.clause.kind, ClauseKind::Modify { operation: Operation::Set, .. }));
+                let (bases, modifiers): (Vec<_>, Vec<_>) =
+                    (self.aimed_at(links.rules, own.as_ref(), stat)).partition(|(_, it)| {
+                        matches!(
+                            it.clause.kind,
+                            ClauseKind::Modify { operation: Operation::Set, .. }
+                        )
+                    });
                 if matches!(node, Node::Base(..)) {
                     self.base(&mut links, of, stat, bases);
                 } else {
@@ -154,10 +159,18 @@ impl<'a> Case<'a> {
         its_own.filter(move |(_, it)| matches!(target(it), Some(Target::Own(_)))).chain(from_held)
     }
 
-    fn base(&self, links: &mut Links, of: Option<DefId>, id: StatId, mut bases: Vec<(&Source, &Inherited)>) {
+    fn base(
+        &self,
+        links: &mut Links,
+        of: Option<DefId>,
+        id: StatId,
+        mut bases: Vec<(&Source, &Inherited)>,
+    ) {
         let stat = &links.rules[id];
         // The player may set an input, and then no formula for it is read.
-        if matches!(stat.role, Role::Input) || bases.iter().any(|(source, _)| source.def != bases[0].0.def) {
+        if matches!(stat.role, Role::Input)
+            || bases.iter().any(|(source, _)| source.def != bases[0].0.def)
+        {
             return;
         }
         bases.sort_by_key(|(_, it)| (it.generation, !it.clause.guards.is_empty(), it.clause.order));
@@ -167,7 +180,8 @@ impl<'a> Case<'a> {
             }
         }
         for formula in stat.formulas.iter().rev() {
-            let setting = Setting { own: of, element: None, pack: author(&stat.origin, &formula.span) };
+            let setting =
+                Setting { own: of, element: None, pack: author(&stat.origin, &formula.span) };
             if !links.formula(formula, setting) {
                 return;
             }
@@ -175,10 +189,18 @@ impl<'a> Case<'a> {
     }
 
     /// Adds what a clause aimed at `element` needs. Says whether it certainly goes on to `old`.
-    fn clause(&self, links: &mut Links, source: &Source, clause: &Clause, element: Option<DefId>) -> bool {
+    fn clause(
+        &self,
+        links: &mut Links,
+        source: &Source,
+        clause: &Clause,
+        element: Option<DefId>,
+    ) -> bool {
         let is_own = matches!(clause.kind, ClauseKind::Modify { target: Target::Own(_), .. });
         if let (Some(def), false, true) = (source.def, is_own, self.holds(clause)) {
-            links.all.push(Link { to: Node::Has(def), at: Some((clause.span.clone(), clause.pack)) });
+            links
+                .all
+                .push(Link { to: Node::Has(def), at: Some((clause.span.clone(), clause.pack)) });
         }
         if !source.is_held {
             return false;
@@ -230,7 +252,11 @@ impl Links<'_> {
     }
 
     fn node(&self, read: Read, setting: Setting) -> Option<Node> {
-        let named = |def: DefId, name: &crate::name::Name| match self.rules.member(def, &name.key, setting.pack)? {
+        let named = |def: DefId, name: &crate::name::Name| match self.rules.member(
+            def,
+            &name.key,
+            setting.pack,
+        )? {
             Member::Stat(stat) => Some((Some(def), stat)),
             Member::Routine(_) => None,
         };

@@ -70,7 +70,8 @@ pub fn check(rules: &Ruleset, index: &Index, packs: &Packs) -> Vec<Box<Diagnosti
         .filter(|(routine, _)| routine.owner == Owner::Character && packs.touched(&routine.origin))
         .map(|(_, id)| Node::Routine(RoutineId(id)));
     let clauses = rules.clauses.iter().filter(|clause| packs.has(clause.pack));
-    let mut roots: Vec<(Node, &[Arc<Guard>])> = stats.chain(routines).map(|node| (node, &[][..])).collect();
+    let mut roots: Vec<(Node, &[Arc<Guard>])> =
+        stats.chain(routines).map(|node| (node, &[][..])).collect();
     roots.extend(clauses.filter_map(|clause| aim(rules, None, clause)));
     // What holds for every character may close a circle through any definition.
     let everywhere = search.explore(None, roots);
@@ -83,11 +84,15 @@ pub fn check(rules: &Ruleset, index: &Index, packs: &Packs) -> Vec<Box<Diagnosti
         if def.origin.removed.is_none() && (everywhere || rules.lineage(id).any(is_touched)) {
             let mut roots = Vec::new();
             for owner in rules.lineage(id) {
-                roots.extend(rules.clauses_of(owner).iter().filter_map(|it| aim(rules, Some(id), it)));
-                roots.extend(rules.members_of(owner).iter().filter_map(|(_, member)| match member {
-                    Member::Stat(stat) => Some((Node::Stat(Some(id), *stat), &[][..])),
-                    Member::Routine(_) => None,
-                }));
+                roots.extend(
+                    rules.clauses_of(owner).iter().filter_map(|it| aim(rules, Some(id), it)),
+                );
+                roots.extend(rules.members_of(owner).iter().filter_map(
+                    |(_, member)| match member {
+                        Member::Stat(stat) => Some((Node::Stat(Some(id), *stat), &[][..])),
+                        Member::Routine(_) => None,
+                    },
+                ));
             }
             search.explore(Some(id), roots);
         }
@@ -102,13 +107,19 @@ fn touches_kind(rules: &Ruleset, packs: &Packs, kind: crate::ids::KindId) -> boo
 }
 
 /// What a clause of `own` bears on, and under which conditions.
-fn aim<'r>(rules: &Ruleset, own: Option<DefId>, clause: &'r Clause) -> Option<(Node, &'r [Arc<Guard>])> {
+fn aim<'r>(
+    rules: &Ruleset,
+    own: Option<DefId>,
+    clause: &'r Clause,
+) -> Option<(Node, &'r [Arc<Guard>])> {
     let node = match &clause.kind {
         ClauseKind::Modify { target, .. } => match target {
             Target::Character(stat) => Node::Stat(None, *stat),
             Target::Own(stat) => Node::Stat(own, *stat),
             Target::Other { def, stat, .. } => Node::Stat(Some(*def), *stat),
-            Target::Every { kind, stat, .. } => Node::Stat(Some(*rules[*kind].definitions.first()?), *stat),
+            Target::Every { kind, stat, .. } => {
+                Node::Stat(Some(*rules[*kind].definitions.first()?), *stat)
+            }
         },
         ClauseKind::Grant(Grant::One { def, .. }) => Node::Has(*def),
         _ => return None,
@@ -136,7 +147,13 @@ impl Search<'_, '_> {
     }
 
     /// `visits` holds a node's place on the path while it is open, and then `None`.
-    fn visit(&mut self, case: &Case, link: Link, path: &mut Vec<Link>, visits: &mut FxHashMap<Node, Option<usize>>) {
+    fn visit(
+        &mut self,
+        case: &Case,
+        link: Link,
+        path: &mut Vec<Link>,
+        visits: &mut FxHashMap<Node, Option<usize>>,
+    ) {
         let node = link.to;
         path.push(link);
         match visits.get(&node) {
@@ -167,19 +184,25 @@ impl Search<'_, '_> {
         let place = |span: &Span| (Arc::as_ptr(&span.source) as usize, span.start);
         // The newest pack is where the mistake most likely is.
         let blamed = (0..steps.len()).filter(|step| self.packs.has(steps[*step].3));
-        let Some(first) = blamed.max_by_key(|step| (steps[*step].3, steps[*step].2.start)) else { return };
+        let Some(first) = blamed.max_by_key(|step| (steps[*step].3, steps[*step].2.start)) else {
+            return;
+        };
         if !self.reported.insert(place(steps[first].2)) {
             return;
         }
         steps.rotate_left(first);
         let (head, at) = (self.name(steps[0].0), steps[0].2);
-        let mut chain: Vec<String> = steps.iter().take(LINKS_SHOWN).map(|step| self.name(step.1)).collect();
+        let mut chain: Vec<String> =
+            steps.iter().take(LINKS_SHOWN).map(|step| self.name(step.1)).collect();
         if steps.len() > LINKS_SHOWN {
             chain.push(format!("{} more, and then {head}", steps.len() - LINKS_SHOWN));
         }
         let message = match steps.len() {
             1 => format!("{head} cannot be worked out, because it needs itself."),
-            _ => format!("{head} cannot be worked out, because it needs {}.", chain.join(", which needs ")),
+            _ => format!(
+                "{head} cannot be worked out, because it needs {}.",
+                chain.join(", which needs ")
+            ),
         };
         let modified = steps.iter().find_map(|step| match step.0 {
             Node::Stat(_, stat) => Some(self.rules[stat].name.identifier()),
@@ -187,13 +210,18 @@ impl Search<'_, '_> {
         });
         let help = match (modified, steps[0].0) {
             (Some(stat), _) => {
-                format!("Break the circle. `{stat}.base` is the value of `{stat}` before any modifier.")
+                format!(
+                    "Break the circle. `{stat}.base` is the value of `{stat}` before any modifier."
+                )
             }
             (None, Node::Base(..)) if steps.len() == 1 => {
-                "For the value that stood before, write `old`; or use a modifier such as `+=`.".into()
+                "For the value that stood before, write `old`; or use a modifier such as `+=`."
+                    .into()
             }
             (None, Node::Routine(_)) => "Give it a way to stop, with an `if`.".into(),
-            _ => "Break the circle: give one of them a formula that needs none of the others.".into(),
+            _ => {
+                "Break the circle: give one of them a formula that needs none of the others.".into()
+            }
         };
         let mut error = Diagnostic::error(Code::Cycle, message, help).at(at);
         for (from, to, span, _) in steps.iter().take(LINKS_SHOWN).skip(1) {

@@ -72,7 +72,8 @@ fn collect<'r>(expr: &'r Expr, found: &mut Vec<(Read<'r>, &'r Span)>) {
             let may_leave = |statement: &Expr| {
                 statement.descendants().any(|part| matches!(part.kind, ExprKind::Return(_)))
             };
-            let reached = statements.iter().position(may_leave).map_or(statements.len(), |at| at + 1);
+            let reached =
+                statements.iter().position(may_leave).map_or(statements.len(), |at| at + 1);
             statements[..reached].iter().collect()
         }
         ExprKind::Requires(needed) | ExprKind::Assert(needed) => vec![&needed.condition],

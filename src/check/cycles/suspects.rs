@@ -7,7 +7,9 @@ use super::reads::{Read, reads, reads_when_true};
 use crate::check::deeper;
 use crate::check::index::{Index, member_of_kind};
 use crate::ids::KindId;
-use crate::ruleset::{Body, Clause, ClauseKind, Expr, ExprKind, Facet, Member, Owner, Ruleset, Target};
+use crate::ruleset::{
+    Body, Clause, ClauseKind, Expr, ExprKind, Facet, Member, Owner, Ruleset, Target,
+};
 use crate::syntax::ast::Operation;
 
 pub struct Suspects<'a, 'r> {
@@ -44,12 +46,17 @@ impl<'a, 'r> Suspects<'a, 'r> {
             Node::Stat(_, stat) | Node::Base(_, stat) => {
                 let is_base = matches!(node, Node::Base(..));
                 if is_base {
-                    self.rules[stat].formulas.iter().for_each(|formula| self.add(&mut needs, formula, None));
+                    self.rules[stat]
+                        .formulas
+                        .iter()
+                        .for_each(|formula| self.add(&mut needs, formula, None));
                 } else {
                     needs.push(Node::Base(None, stat));
                 }
                 for (owner, clause) in self.index.modifiers(stat) {
-                    let ClauseKind::Modify { target, operation, value, .. } = &clause.kind else { continue };
+                    let ClauseKind::Modify { target, operation, value, .. } = &clause.kind else {
+                        continue;
+                    };
                     if (*operation == Operation::Set) == is_base {
                         let mut element = None;
                         if let Target::Every { kind, filter, .. } = target {
@@ -57,7 +64,11 @@ impl<'a, 'r> Suspects<'a, 'r> {
                             filter.iter().for_each(|filter| self.add(&mut needs, filter, element));
                         }
                         self.add(&mut needs, value, element);
-                        let holder = if matches!(target, Target::Own(_)) { Owner::Character } else { *owner };
+                        let holder = if matches!(target, Target::Own(_)) {
+                            Owner::Character
+                        } else {
+                            *owner
+                        };
                         self.add_conditions(&mut needs, holder, clause);
                     }
                 }
@@ -95,7 +106,9 @@ impl<'a, 'r> Suspects<'a, 'r> {
     fn node(&self, read: Read, element: Option<KindId>) -> Option<Node> {
         let (member, facet) = match read {
             Read::Stat(stat, facet) | Read::Own(stat, facet) => (Member::Stat(stat), facet),
-            Read::Of(def, name, facet) => (self.rules.member(def, &name.key, Ruleset::EVERY_PACK)?, facet),
+            Read::Of(def, name, facet) => {
+                (self.rules.member(def, &name.key, Ruleset::EVERY_PACK)?, facet)
+            }
             Read::Element(name, facet) => (member_of_kind(self.rules, element?, &name.key)?, facet),
             Read::Has(def) => return Some(Node::Has(def)),
             Read::Routine(routine) => return Some(Node::Routine(routine)),

@@ -9,7 +9,8 @@ use crate::check::{Packs, within};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ids::{DefId, StatId};
 use crate::ruleset::{
-    Body, Clause, ClauseKind, Expr, ExprKind, Grant, Inherited, Origin, Row, RowKey, Ruleset, Target,
+    Body, Clause, ClauseKind, Expr, ExprKind, Grant, Inherited, Origin, Row, RowKey, Ruleset,
+    Target,
 };
 use crate::source::Span;
 use crate::syntax::ast::Operation;
@@ -41,10 +42,12 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
     for table in &rules.tables {
         judge(&table.origin, &|change| {
             let rows = table.layers.iter().flat_map(|layer| layer.iter());
-            let before: Vec<&Row> = rows.clone().take_while(|row| !within(&row.key_span, change)).collect();
+            let before: Vec<&Row> =
+                rows.clone().take_while(|row| !within(&row.key_span, change)).collect();
             let is_kept = |row: &Row| {
                 let earlier = before.iter().rfind(|earlier| overlaps(&earlier.key, &row.key));
-                earlier.is_some_and(|old| covers(&old.key, &row.key) && same(&old.value, &row.value))
+                earlier
+                    .is_some_and(|old| covers(&old.key, &row.key) && same(&old.value, &row.value))
             };
             !table.on.as_ref().is_some_and(|on| within(&on.span, change))
                 && rows.filter(|row| within(&row.key_span, change)).all(is_kept)
@@ -74,7 +77,8 @@ fn repeats(origin: &Origin, change: &Span, versions: &[&Expr]) -> bool {
     let Some([before, new]) = versions.windows(2).find(|pair| within(&pair[1].span, change)) else {
         return false;
     };
-    let wrote_before = origin.changes.iter().map(|(_, span)| span).find(|it| within(&before.span, it));
+    let wrote_before =
+        origin.changes.iter().map(|(_, span)| span).find(|it| within(&before.span, it));
     same(before, new)
         && change.end == new.span.end
         && heading(change, new) == heading(wrote_before.unwrap_or(&origin.span), before)
@@ -82,9 +86,8 @@ fn repeats(origin: &Origin, change: &Span, versions: &[&Expr]) -> bool {
 
 fn leaves_definition(rules: &Ruleset, id: DefId, change: &Span) -> bool {
     let all = rules.inherited(Some(id));
-    let written: Vec<&Clause> = (all.iter().map(|it| &*it.clause))
-        .filter(|clause| within(&clause.span, change))
-        .collect();
+    let written: Vec<&Clause> =
+        (all.iter().map(|it| &*it.clause)).filter(|clause| within(&clause.span, change)).collect();
     // Anything but clauses between its braces, such as `was` or a new stat, is a change.
     let text = words(change);
     let inside = text.split_once('{').map_or("", |(_, inside)| inside);
@@ -96,7 +99,8 @@ fn leaves_definition(rules: &Ruleset, id: DefId, change: &Span) -> bool {
 }
 
 fn is_idle(rules: &Ruleset, clause: &Clause, all: &[Inherited]) -> bool {
-    let mut earlier = (all.iter().map(|it| &*it.clause)).take_while(|it| !std::ptr::eq(*it, clause));
+    let mut earlier =
+        (all.iter().map(|it| &*it.clause)).take_while(|it| !std::ptr::eq(*it, clause));
     match &clause.kind {
         ClauseKind::Modify { operation: Operation::Set, target, value, .. } => {
             let Some(stat) = plain_target(target).filter(|_| clause.guards.is_empty()) else { return false };
@@ -129,13 +133,15 @@ fn plain_target(target: &Target) -> Option<StatId> {
 
 /// Whether the new formula is `old`, or says what the one before it said.
 fn same(before: &Expr, new: &Expr) -> bool {
-    matches!(new.kind, ExprKind::Old) || (!new.reads_old() && words(&before.span) == words(&new.span))
+    matches!(new.kind, ExprKind::Old)
+        || (!new.reads_old() && words(&before.span) == words(&new.span))
 }
 
 /// The text without its comments, spacing and separators, and in one letter case but for quotes.
 fn words(span: &Span) -> String {
     let text = span.text();
-    let bare = |part: &str| part.to_lowercase().replace(|c: char| c.is_whitespace() || c == ';', "");
+    let bare =
+        |part: &str| part.to_lowercase().replace(|c: char| c.is_whitespace() || c == ';', "");
     let (mut out, mut done) = (String::new(), 0);
     for (range, kind) in tokens(text) {
         if matches!(kind, TokenKind::Text | TokenKind::Comment) && range.start >= done {
@@ -148,7 +154,9 @@ fn words(span: &Span) -> String {
 }
 
 fn at_most(low: &Option<Value>, high: &Option<Value>) -> bool {
-    low.as_ref().zip(high.as_ref()).is_none_or(|(low, high)| low.order(high).is_ok_and(|it| it.is_le()))
+    low.as_ref()
+        .zip(high.as_ref())
+        .is_none_or(|(low, high)| low.order(high).is_ok_and(|it| it.is_le()))
 }
 
 fn overlaps(a: &RowKey, b: &RowKey) -> bool {

@@ -30,7 +30,8 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
             });
             let numbers = written.flat_map(literal_results).filter_map(|(_, it)| it.whole().ok());
             let Some(wanted) = numbers.max() else { continue };
-            let count = *counts.entry(from.span.text()).or_insert_with(|| options(rules, from, &mut work));
+            let count =
+                *counts.entry(from.span.text()).or_insert_with(|| options(rules, from, &mut work));
             if let Some(count) = count.filter(|count| (*count as i64) < wanted) {
                 let there = match count {
                     0 => "there is nothing".into(),
@@ -38,8 +39,10 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
                     _ => format!("there are only {count} things"),
                 };
                 let name = &rules[*choice].name;
-                let message = format!("`{name}` allows {wanted} to be chosen, but {there} to choose from.");
-                let help = "Check the spelling of what follows `from`, add more options, or allow fewer.";
+                let message =
+                    format!("`{name}` allows {wanted} to be chosen, but {there} to choose from.");
+                let help =
+                    "Check the spelling of what follows `from`, add more options, or allow fewer.";
                 found.push(Diagnostic::warning(Code::FewOptions, message, help).at(&from.span));
             }
         }
@@ -52,7 +55,9 @@ fn options(rules: &Ruleset, from: &Expr, work: &mut usize) -> Option<usize> {
     for part in from.descendants() {
         match &part.kind {
             ExprKind::Kind(kind) => *work += rules[*kind].definitions.len(),
-            ExprKind::Stat(_) | ExprKind::OwnStat(_) | ExprKind::Own | ExprKind::Subject => return None,
+            ExprKind::Stat(_) | ExprKind::OwnStat(_) | ExprKind::Own | ExprKind::Subject => {
+                return None;
+            }
             ExprKind::Old | ExprKind::Invalid | ExprKind::Call(_) => return None,
             _ => {}
         }
@@ -63,6 +68,7 @@ fn options(rules: &Ruleset, from: &Expr, work: &mut usize) -> Option<usize> {
     let list = eval::select(rules, from).ok()?;
     let items = list.items().ok()?;
     // One with a key can be picked once for each key.
-    let has_key = |item: &Value| matches!(item, Value::Definition(def) if rules.key_of(def.id()).is_some());
+    let has_key =
+        |item: &Value| matches!(item, Value::Definition(def) if rules.key_of(def.id()).is_some());
     (!items.iter().any(has_key)).then_some(items.len())
 }

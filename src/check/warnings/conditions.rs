@@ -31,12 +31,15 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
     let mut found = Vec::new();
     let mut seen: FxHashSet<*const Guard> = FxHashSet::default();
     for clause in owners(rules).flat_map(|owner| rules.clauses_of(owner)) {
-        if packs.has(clause.pack) && clause.guards.last().is_some_and(|last| seen.insert(Arc::as_ptr(last))) {
+        if packs.has(clause.pack)
+            && clause.guards.last().is_some_and(|last| seen.insert(Arc::as_ptr(last)))
+        {
             found.extend(impossible(&clause.guards));
         }
     }
     for (def, id) in rules.definitions.iter().zip((0..).map(DefId)) {
-        let is_new = |it: &Arc<Clause>| packs.has(it.pack) && matches!(it.kind, ClauseKind::Requires(_));
+        let is_new =
+            |it: &Arc<Clause>| packs.has(it.pack) && matches!(it.kind, ClauseKind::Requires(_));
         if def.origin.removed.is_none() && def.clauses.iter().any(is_new) {
             found.extend(contradictory(rules, packs, id));
         }
@@ -80,7 +83,10 @@ fn contradictory(rules: &Ruleset, packs: &Packs, def: DefId) -> Option<Box<Diagn
     let (first, second) = clash(&all)?;
     let warning = Diagnostic::warning(
         Code::Contradiction,
-        format!("No one can take `{}`: this requirement contradicts another.", rules[def].head.name),
+        format!(
+            "No one can take `{}`: this requirement contradicts another.",
+            rules[def].head.name
+        ),
         "Correct one of them. To drop requirements that it had before, write `remove requires`.",
     );
     Some(warning.at(second).also(first, "this is the other"))

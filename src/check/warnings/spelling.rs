@@ -11,7 +11,12 @@ use crate::name::Key;
 use crate::ruleset::{ClauseKind, Member, Owner, Role, Ruleset, Stat};
 use crate::source::Span;
 
-pub fn check(rules: &Ruleset, index: &Index, packs: &Packs, files: &[Span]) -> Vec<Box<Diagnostic>> {
+pub fn check(
+    rules: &Ruleset,
+    index: &Index,
+    packs: &Packs,
+    files: &[Span],
+) -> Vec<Box<Diagnostic>> {
     let mentions = LazyCell::new(|| count_words(files));
     let of_character = rules.stats_of(None);
     let mut found = Vec::new();
@@ -25,7 +30,11 @@ pub fn check(rules: &Ruleset, index: &Index, packs: &Packs, files: &[Span]) -> V
         }
         let inherited: Vec<Owner> = match stat.owner {
             // In a game's own pack, two stats with like names are its author's choice.
-            Owner::Character if rules[stat.origin.pack].sees.iter().filter(|it| **it).count() <= 2 => continue,
+            Owner::Character
+                if rules[stat.origin.pack].sees.iter().filter(|it| **it).count() <= 2 =>
+            {
+                continue;
+            }
             Owner::Character => Vec::new(),
             Owner::Kind(kind) => rules.kind_lineage(kind).map(Owner::Kind).collect(),
             Owner::Definition(def) => rules.lineage(def).skip(1).collect(),
@@ -34,14 +43,18 @@ pub fn check(rules: &Ruleset, index: &Index, packs: &Packs, files: &[Span]) -> V
             continue;
         }
         let members = inherited.iter().flat_map(|owner| rules.members_of(*owner));
-        let of_lineage = members.filter_map(|(_, it)| if let Member::Stat(id) = it { Some(*id) } else { None });
+        let of_lineage =
+            members.filter_map(|(_, it)| if let Member::Stat(id) = it { Some(*id) } else { None });
         let is_set_too = |id| {
             let mut clauses = rules.clauses_of(stat.owner).iter();
-            clauses.any(|it| matches!(&it.kind, ClauseKind::Modify { target, .. } if target.stat() == id))
+            clauses.any(
+                |it| matches!(&it.kind, ClauseKind::Modify { target, .. } if target.stat() == id),
+            )
         };
         let meant = of_lineage.chain(of_character.iter().copied()).find(|id| {
             let other = &rules[*id];
-            let is_older = matches!(stat.owner, Owner::Definition(_)) || other.origin.pack < stat.origin.pack;
+            let is_older =
+                matches!(stat.owner, Owner::Definition(_)) || other.origin.pack < stat.origin.pack;
             is_older && is_slip(key.as_str(), other.name.key.as_str()) && !is_set_too(*id)
         });
         found.extend(meant.map(|id| warning(stat, &rules[id])));
@@ -57,7 +70,10 @@ fn warning(stat: &Stat, meant: &Stat) -> Box<Diagnostic> {
     };
     Diagnostic::warning(
         Code::MisspeltStat,
-        format!("This makes a new stat, `{}`, which nothing uses, and leaves `{right}` as it was.", stat.name),
+        format!(
+            "This makes a new stat, `{}`, which nothing uses, and leaves `{right}` as it was.",
+            stat.name
+        ),
         format!("If you meant `{right}`, write `{written}`."),
     )
     .at(&stat.origin.name_span)
@@ -69,9 +85,13 @@ fn warning(stat: &Stat, meant: &Stat) -> Box<Diagnostic> {
 fn is_slip(written: &str, known: &str) -> bool {
     written.len().abs_diff(known.len()) <= 4
         && written.chars().next() == known.chars().next()
-        && written.chars().filter(char::is_ascii_digit).eq(known.chars().filter(char::is_ascii_digit))
+        && written
+            .chars()
+            .filter(char::is_ascii_digit)
+            .eq(known.chars().filter(char::is_ascii_digit))
         && written.strip_prefix(known).is_none_or(|ending| known.ends_with(ending))
-        && !(written.len() == known.len() && written.rsplit('_').next().is_some_and(|last| last.len() <= 2))
+        && !(written.len() == known.len()
+            && written.rsplit('_').next().is_some_and(|last| last.len() <= 2))
         && strsim::osa_distance(written, known) == 1
 }
 
@@ -80,7 +100,9 @@ fn count_words(files: &[Span]) -> FxHashMap<Key, u32> {
     let mut counts = FxHashMap::default();
     for file in files {
         let words = file.text().split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.filter(|word| word.len() >= 4).for_each(|word| *counts.entry(Key::new(word)).or_default() += 1);
+        words
+            .filter(|word| word.len() >= 4)
+            .for_each(|word| *counts.entry(Key::new(word)).or_default() += 1);
     }
     counts
 }
