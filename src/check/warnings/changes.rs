@@ -145,12 +145,12 @@ fn words(span: &Span) -> String {
     let (mut out, mut done) = (String::new(), 0);
     for (range, kind) in tokens(text) {
         if matches!(kind, TokenKind::Text | TokenKind::Comment) && range.start >= done {
-            out += &bare(&text[done..range.start]);
+            out.push_str(&bare(&text[done..range.start]));
             out += if kind == TokenKind::Text { &text[range.clone()] } else { "" };
             done = range.end;
         }
     }
-    out + &bare(&text[done..])
+    out + bare(&text[done..]).as_str()
 }
 
 fn at_most(low: &Option<Value>, high: &Option<Value>) -> bool {
