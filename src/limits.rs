@@ -56,6 +56,19 @@ pub const CALL_DEPTH: usize = 200;
 /// Steps of work for one line or one test, shared by the language and rhai.
 pub const STEPS: u64 = 10_000_000;
 
+// The prompt
+
+/// Lines that `undo` can take back.
+pub const UNDO_STEPS: usize = 10_000;
+/// Rolls shown on the way to one result.
+pub const SHOWN_ROLLS: usize = 100;
+/// Characters made by one `new` or `enter`.
+pub const COPIES: usize = 100;
+/// Characters that `new random` rolls in search of a legal one.
+pub const RANDOM_TRIES: usize = 5_000;
+/// Picks that one random filling of choices makes.
+pub const RANDOM_PICKS: usize = 1_000;
+
 // Reports
 
 /// Rolls side by side in one `odds`.

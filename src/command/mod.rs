@@ -1,10 +1,31 @@
-//! Turns a line into a reply, as data. It knows no terminal.
+//! Turns a line into a reply, as data. It knows no terminal. `table` lists the commands.
 
+mod build;
+mod choose;
+mod complete;
+mod create;
+mod dialogue;
+mod fight;
+mod help;
+mod history;
+mod line;
+mod list;
+mod luck;
 mod odds;
+mod outcome;
+mod packs;
 mod page;
+mod party;
+mod phrase;
+mod play;
 mod reply;
 mod session;
+mod sheet;
+mod show;
+mod table;
+mod why;
+mod words;
 
 pub use page::{Block, Line, Node, Page, Tone};
 pub use reply::*;
-pub use session::{Completions, Session};
+pub use session::Session;

@@ -85,6 +85,7 @@ pub enum Code {
 
     // Commands
     BadCommand,
+    NamedLikeCommand,
 
     // Files
     File,

@@ -1,0 +1,163 @@
+//! Reads a line: as a command, then as a rule with its arguments, then as statements.
+
+use super::why::Replay;
+use super::{Body, Happening, Session, packs, phrase, table, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::name::{self, Key, Name};
+use crate::ruleset::ExprKind;
+use crate::source::Span;
+use crate::syntax::ast::{self, LinePart};
+use crate::syntax::{self, TokenKind};
+use crate::value::Value;
+
+pub fn run(session: &mut Session, line: &Span) -> Result<Body> {
+    let line = line.trim();
+    let Some((word, rest)) = phrase::first_word(&line) else {
+        return evaluate(session, &line);
+    };
+    let is_known = phrase::is_known(session, &Key::new(word.text()));
+    match table::find(word.text()) {
+        Some(command) if !(is_known && phrase::continues_formula(rest.text())) => {
+            let rest = without_comment(&rest);
+            command.check_arguments(&rest)?;
+            (command.run)(session, &rest)
+        }
+        _ if is_known => evaluate(session, &line),
+        _ => evaluate(session, &line).map_err(|error| misspelt(session, &word, &rest, error)),
+    }
+}
+
+/// Runs a line that is not a command, and rolls its result.
+pub fn evaluate(session: &mut Session, line: &Span) -> Result<Body> {
+    let bare = without_comment(line);
+    if let Some(call) = phrase::call(session, &bare)? {
+        return statement(session, &call);
+    }
+    if let Some(name) = phrase::spaced_name(session, &bare)? {
+        return statement(session, &name);
+    }
+    let parsed = syntax::parse_line(line);
+    session.accept(parsed.diagnostics)?;
+    let mut body = Body::Nothing;
+    let mut items = Vec::new();
+    for part in parsed.tree {
+        match part {
+            LinePart::Item(item) => items.push(item),
+            LinePart::Statement(written) => {
+                packs::define(session, std::mem::take(&mut items))?;
+                if let Body::Value { value, dice: Some(dice) } = body {
+                    session.turn.reply.events.push(Happening::Rolled { dice, result: value });
+                }
+                body = statement(session, &written)?;
+            }
+        }
+    }
+    packs::define(session, items)?;
+    Ok(body)
+}
+
+fn statement(session: &mut Session, written: &ast::Expr) -> Result<Body> {
+    let resolved = session.rules().resolve_line(written, &session.scope());
+    session.accept(resolved.diagnostics)?;
+    let formula = resolved.expr;
+    let before = session.state.clone();
+    let mut values = before.values.clone();
+    let told = session.turn.reply.events.len();
+
+    let (value, was_dice) = session
+        .play(|machine| {
+            let value = machine.run(&formula, before.subject.as_ref(), &mut values)?;
+            let was_dice = value.is_dice();
+            Ok((machine.roll(value)?, was_dice))
+        })
+        .map_err(|error| error.at(&written.span))?;
+
+    let state = &mut session.state;
+    state.variables.extend(resolved.declared);
+    values.resize(state.variables.len(), Value::None);
+    state.values = values;
+    forget_shadowed(session);
+
+    let events = &mut session.turn.reply.events;
+    let happened = events.len() > told;
+    let is_result = |event: &mut Happening| {
+        was_dice
+            && happened
+            && matches!(event, Happening::Rolled { result, .. } if *result == value)
+    };
+    let dice = match events.pop_if(is_result) {
+        Some(Happening::Rolled { dice, .. }) => Some(dice),
+        _ => None,
+    };
+    let has_value = value != Value::None
+        || matches!(
+            formula.kind,
+            ExprKind::Constant(_)
+                | ExprKind::Local(_)
+                | ExprKind::Stat(_)
+                | ExprKind::Member { .. }
+                | ExprKind::Index(..)
+                | ExprKind::Lookup(..)
+                | ExprKind::Table(_)
+        );
+    if has_value || happened {
+        session.last = Some(Replay { state: before, formula });
+    }
+    Ok(if has_value { Body::Value { value, dice } } else { Body::Nothing })
+}
+
+/// A second `let x` replaces the first.
+fn forget_shadowed(session: &mut Session) {
+    let state = &mut session.state;
+    let Some(((newest, _), earlier)) = state.variables.split_last() else { return };
+    if let Some(index) = earlier.iter().position(|(name, _)| name == newest) {
+        state.variables.remove(index);
+        state.values.remove(index);
+    }
+}
+
+fn without_comment(text: &Span) -> Span {
+    if !text.text().contains(['#', '/']) {
+        return text.clone();
+    }
+    match syntax::tokens(text.text()).last() {
+        Some((range, TokenKind::Comment))
+            if range.start == 0 || text.text()[..range.start].ends_with(char::is_whitespace) =>
+        {
+            text.part(0, range.start).trim()
+        }
+        _ => text.clone(),
+    }
+}
+
+/// A line that could not be read, and starts with nearly a command or a rule, was meant as one.
+fn misspelt(
+    session: &mut Session,
+    word: &Span,
+    rest: &Span,
+    error: Box<Diagnostic>,
+) -> Box<Diagnostic> {
+    let at_word = error.code == Code::UnknownName && error.span.as_ref() == Some(word);
+    let has_arguments = !rest.text().is_empty() && !phrase::continues_formula(rest.text());
+    let unreadable = error.code == Code::Syntax && has_arguments && !rest.text().contains('{');
+    if !(unreadable || at_word && rest.text().is_empty()) || syntax::is_reserved(word.text()) {
+        return error;
+    }
+    let rules = session.rules();
+    let commands: Vec<Name> = table::all().map(|command| Name::new(command.name)).collect();
+    let routines = rules.routines.iter().map(|routine| &routine.name);
+    let key = Key::new(word.text());
+    match name::nearest(&key, commands.iter().chain(routines)) {
+        Some(meant) if meant.key != key => {
+            session.turn.reply.diagnostics.clear();
+            let line = format!("{} {}", meant.identifier(), words::one_line(rest));
+            Diagnostic::error(
+                Code::UnknownName,
+                format!("No command or rule is called `{}`.", word.text()),
+                format!("Did you mean `{}`? `help` lists them.", line.trim_end()),
+            )
+            .at(word)
+        }
+        _ => error,
+    }
+}

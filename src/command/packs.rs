@@ -1,0 +1,147 @@
+//! Bringing rules in: `use`, definitions typed at the prompt, `check` and `test`.
+
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use super::session::State;
+use super::{Body, Reply, Session, TestResult, help, phrase, table, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::{Caches, Game, Machine, Options};
+use crate::load::{Depth, Library, Loaded};
+use crate::ruleset::{Owner, Test};
+use crate::source::Span;
+use crate::syntax::ast::{Item, ItemKind};
+
+/// Every test starts from this seed.
+const TEST_SEED: u64 = 1;
+
+pub fn use_packs(session: &mut Session, rest: &Span) -> Result<Body> {
+    if rest.text().is_empty() {
+        return Ok(Body::Page(help::games(session)));
+    }
+    let packs: Vec<String> =
+        phrase::split(rest).iter().map(|pack| words::unquoted(pack.text()).to_owned()).collect();
+    let known = session.rules().packs.len();
+    load(session, &packs).map_err(|error| error.at(rest))?;
+    match &session.rules().packs[known..] {
+        [] => session.notice("That is loaded already. `reload` takes up edits."),
+        added => {
+            let names = words::joined(added.iter().map(|pack| &pack.name));
+            session.notice(format!("Loaded {names}. `help` lists what you can do."));
+        }
+    }
+    Ok(Body::Nothing)
+}
+
+pub fn load(session: &mut Session, packs: &[String]) -> Result<()> {
+    session.turn.script = Some(packs.iter().map(|pack| format!("use \"{pack}\"")).collect());
+    if packs.is_empty() {
+        return Ok(());
+    }
+    let loaded = session.state.library.with(packs, Depth::Play);
+    adopt(session, loaded)
+}
+
+/// Adds what was typed at the prompt to the rules. A test is run at once instead.
+pub fn define(session: &mut Session, items: Vec<Item>) -> Result<()> {
+    let (tests, items): (Vec<Item>, Vec<Item>) =
+        items.into_iter().partition(|item| matches!(item.kind, ItemKind::Test { .. }));
+    if !items.is_empty() {
+        let loaded = session.state.library.define(items);
+        adopt(session, loaded)?;
+    }
+    for item in tests {
+        let span = item.span.clone();
+        let loaded = session.state.library.define(vec![item]);
+        session.accept(loaded.diagnostics)?;
+        let typed = |test: &&Test| std::sync::Arc::ptr_eq(&test.span.source, &span.source);
+        for test in loaded.library.rules.tests.iter().filter(typed) {
+            run_test(&loaded.library, test, &session.options).failure.map_or(Ok(()), Err)?;
+            session.notice(format!("The test \"{}\" passes.", test.name));
+        }
+    }
+    Ok(())
+}
+
+/// Plays on under new rules, if they have no errors.
+pub fn adopt(session: &mut Session, loaded: Loaded) -> Result<()> {
+    session.accept(loaded.diagnostics)?;
+    let living = session.state.game.world.living();
+    if loaded.renumbered && !(living.is_empty() && session.state.values.is_empty()) {
+        return Err(words::misuse(
+            "That is already defined, and characters or variables may rely on it.",
+            "Write `change` before it.",
+        ));
+    }
+    session.restore(State { library: loaded.library, ..session.state.clone() });
+    session.play_telling(|_| false, |machine| living.iter().try_for_each(|who| machine.settle(who)))
+}
+
+impl Session {
+    /// Finds every error and warning in these packs, loaded together.
+    pub fn check(&self, packs: &[String]) -> Reply {
+        let started = Instant::now();
+        let loaded = Library::new().with(packs, Depth::Check);
+        let hidden = hidden_by_commands(&loaded);
+        Reply {
+            body: Body::Checked { packs: packs.to_vec() },
+            diagnostics: loaded.diagnostics.into_iter().chain(hidden).collect(),
+            seconds: started.elapsed().as_secs_f64(),
+            ..Reply::default()
+        }
+    }
+
+    /// Runs each pack's own tests, with only that pack and those it uses loaded.
+    pub fn test(&self, packs: &[String]) -> Reply {
+        self.options.interrupted.store(false, Ordering::Relaxed);
+        let mut reply = Reply::default();
+        let mut results = Vec::new();
+        for pack in packs {
+            let loaded = Library::new().with(std::slice::from_ref(pack), Depth::Check);
+            if loaded.failed() {
+                reply.diagnostics.extend(loaded.diagnostics.into_iter().filter(|d| d.is_error()));
+                continue;
+            }
+            let started = Instant::now();
+            let tests = loaded.library.rules.tests.iter();
+            let own = tests.filter(|test| loaded.packs.contains(&test.pack));
+            results.extend(own.map(|test| run_test(&loaded.library, test, &self.options)));
+            reply.seconds += started.elapsed().as_secs_f64();
+        }
+        if reply.diagnostics.is_empty() {
+            reply.body = Body::Tests(results);
+        }
+        reply
+    }
+}
+
+pub fn run_test(library: &Library, test: &Test, options: &Options) -> TestResult {
+    let options = Options { interrupted: options.interrupted.clone(), ..Options::default() };
+    let mut machine =
+        Machine::new(&library.rules, Game::new(TEST_SEED), Caches::default(), options);
+    let failure = machine.run(&test.body, None, &mut Vec::new()).err();
+    TestResult {
+        name: test.name.to_string(),
+        span: test.span.clone(),
+        failure: failure.map(|error| error.at(&test.span)),
+    }
+}
+
+/// Warns of each rule that the prompt would take for a command.
+fn hidden_by_commands(loaded: &Loaded) -> Vec<Box<Diagnostic>> {
+    let routines = loaded.library.rules.routines.iter();
+    routines
+        .filter(|routine| routine.owner == Owner::Character && routine.origin.removed.is_none())
+        .filter(|routine| loaded.packs.contains(&routine.origin.pack))
+        .filter(|routine| table::find(routine.name.key.as_str()).is_some())
+        .map(|routine| {
+            let name = routine.name.identifier();
+            Diagnostic::warning(
+                Code::NamedLikeCommand,
+                format!("`{name}` is also the name of a command, which comes first at the prompt."),
+                format!("Give it another name, or players must always type `{name}(…)`."),
+            )
+            .at(&routine.origin.name_span)
+        })
+        .collect()
+}

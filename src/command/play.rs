@@ -1,0 +1,168 @@
+//! How commands reach the evaluator, and its events put into words.
+
+use super::{Happening, Session, phrase, words};
+use crate::character::CharRef;
+use crate::diagnostic::Result;
+use crate::eval::{Event, Finished, Machine, Options};
+use crate::limits;
+use crate::ruleset::{Expr, LineScope, Ruleset};
+use crate::source::Span;
+use crate::syntax::ast;
+use crate::value::{DefRef, Value};
+
+impl Session {
+    /// Runs `work` on the game, and keeps what it did.
+    pub(super) fn play<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+        self.play_telling(|_| true, work)
+    }
+
+    /// Like `play`, for a command that has its own words for some of the events.
+    pub(super) fn play_telling<T>(
+        &mut self,
+        wanted: fn(&Event) -> bool,
+        work: impl FnOnce(&mut Machine) -> Result<T>,
+    ) -> Result<T> {
+        let (result, mut finished) = self.with_machine(self.options.clone(), work);
+        finished.events.retain(wanted);
+        if let Some(question) = finished.question {
+            self.tell(finished.events);
+            self.relay(question.text, question.default);
+        } else if result.is_ok() {
+            self.tell(finished.events);
+            self.state.game = finished.game;
+        }
+        result
+    }
+
+    /// Runs `work` on a copy of the game, which is thrown away.
+    pub(super) fn look<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+        self.with_machine(Options { interactive: false, ..self.options.clone() }, work).0
+    }
+
+    fn with_machine<T>(
+        &mut self,
+        options: Options,
+        work: impl FnOnce(&mut Machine) -> T,
+    ) -> (T, Finished) {
+        let rules = self.rules();
+        let caches = std::mem::take(&mut self.caches);
+        let mut machine = Machine::new(&rules, self.state.game.clone(), caches, options);
+        let result = work(&mut machine);
+        let mut finished = machine.finish();
+        self.caches = std::mem::take(&mut finished.caches);
+        (result, finished)
+    }
+
+    pub(super) fn sweep(&mut self) {
+        let mut roots = self.state.values.clone();
+        roots.extend(self.state.subject.clone().map(Value::Character));
+        let ((), finished) = self.with_machine(Options::default(), |machine| machine.sweep(&roots));
+        self.state.game = finished.game;
+    }
+
+    /// Reads `cast fire ball, orc`, or any expression.
+    pub(super) fn formula(&mut self, text: &Span) -> Result<Expr> {
+        let written = match phrase::call(self, text)? {
+            Some(call) => call,
+            None => phrase::read(self, text, None)?,
+        };
+        self.resolve(&written)
+    }
+
+    pub(super) fn scope(&self) -> LineScope<'_> {
+        LineScope {
+            variables: &self.state.variables,
+            characters: &self.state.game.world.everyone,
+            pack: Ruleset::EVERY_PACK,
+        }
+    }
+
+    pub(super) fn resolve(&mut self, written: &ast::Expr) -> Result<Expr> {
+        let resolved = self.state.library.rules.resolve_line(written, &self.scope());
+        self.accept(resolved.diagnostics)?;
+        Ok(resolved.expr)
+    }
+
+    /// A formula's value for the subject, with its dice not rolled.
+    pub(super) fn value_of(&mut self, formula: &Expr) -> Result<Value> {
+        let (subject, mut values) = (self.state.subject.clone(), self.state.values.clone());
+        self.play(|machine| machine.run(formula, subject.as_ref(), &mut values))
+            .map_err(|error| error.at(&formula.span))
+    }
+
+    /// Likewise, but changing nothing.
+    pub(super) fn peek(&mut self, formula: &Expr) -> Result<Value> {
+        let (subject, mut values) = (self.state.subject.clone(), self.state.values.clone());
+        self.look(|machine| machine.run(formula, subject.as_ref(), &mut values))
+            .map_err(|error| error.at(&formula.span))
+    }
+
+    /// What a command's argument comes to, rolled.
+    pub(super) fn rolled(&mut self, text: &Span) -> Result<Value> {
+        let formula = self.formula(text)?;
+        let value = self.value_of(&formula)?;
+        self.play(|machine| machine.roll(value)).map_err(|error| error.at(text))
+    }
+
+    /// Reads an argument where a definition is expected: `fire ball`, `skill track`, `climb(rating = 2)`.
+    pub(super) fn definition(&mut self, text: &Span) -> Result<DefRef> {
+        let written = phrase::definition(self, text)?;
+        let resolved = self.state.library.rules.resolve_definition(&written, None, &self.scope());
+        self.accept(resolved.diagnostics)?;
+        let value = self.value_of(&resolved.expr)?;
+        value.definition().cloned().map_err(|error| error.at(text))
+    }
+
+    /// Reads an argument where a character is expected.
+    pub(super) fn character(&mut self, text: &Span) -> Result<CharRef> {
+        match phrase::character(self, text)? {
+            Some(named) => Ok(named),
+            None => self.rolled(text)?.character().cloned().map_err(|error| error.at(text)),
+        }
+    }
+
+    fn tell(&mut self, events: Vec<Event>) {
+        let rules = self.rules();
+        let mut rolls = 0;
+        for event in events {
+            let is_roll = matches!(event, Event::Rolled { .. });
+            rolls += usize::from(is_roll);
+            if !is_roll || rolls <= limits::SHOWN_ROLLS {
+                self.turn.reply.events.push(in_words(&rules, event));
+            }
+        }
+        if rolls > limits::SHOWN_ROLLS {
+            self.notice(format!("Only the first {} rolls are shown.", limits::SHOWN_ROLLS));
+        }
+    }
+}
+
+pub(super) fn in_words(rules: &Ruleset, event: Event) -> Happening {
+    Happening::Changed(match event {
+        Event::Rolled { shown, result } => return Happening::Rolled { dice: shown, result },
+        Event::Said(text) => return Happening::Said(text),
+        Event::Assumed { question, answer } => {
+            return Happening::Notice(format!("{question} Assumed: {}.", words::value(&answer)));
+        }
+        Event::Pool { who, of, stat, before, after } => {
+            let of = of.map(|of| format!("{} ", words::definition(&of))).unwrap_or_default();
+            let label = words::label(rules, stat);
+            format!("{who}: {of}{label} {} → {}", words::value(&before), words::value(&after))
+        }
+        Event::Rerolled { who, stat, before, after } => {
+            let (label, before, after) = (words::label(rules, stat), before.plain(), after.plain());
+            return Happening::Notice(format!(
+                "{who}: {label} is rolled again, {before} → {after}."
+            ));
+        }
+        Event::Applied { who, what, lasting } => {
+            let lasting = lasting.map(|time| format!(" for {}", time.plain())).unwrap_or_default();
+            format!("{} is on {who}{lasting}.", words::definition(&what))
+        }
+        Event::Ended { who, what } => format!("{} on {who} has ended.", words::definition(&what)),
+        Event::Gained { who, what } => format!("{who} gains {}.", words::definition(&what)),
+        Event::Lost { who, what } => format!("{who} loses {}.", words::definition(&what)),
+        Event::Entered(who) => format!("{who} enters."),
+        Event::Left(who) => format!("{who} leaves."),
+    })
+}

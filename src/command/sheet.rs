@@ -1,0 +1,317 @@
+//! `sheet`: all of one character, on the screen or in a file.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::{Block, Body, Format, Line, Page, Session, Tone};
+use super::{choose, history, list, phrase, show, words};
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Result};
+use crate::eval::{Held, How, Machine};
+use crate::ids::{KindId, StatId};
+use crate::name::Name;
+use crate::ruleset::{Facet, Role, Ruleset};
+use crate::source::Span;
+use crate::value::{DefRef, Value};
+
+/// Holdings with more stats than this get a sentence each, since columns would not fit.
+const MOST_COLUMNS: usize = 6;
+/// A longer text is prose, which `show` prints and the sheet does not.
+const LONGEST_TEXT: usize = 40;
+
+/// What a stat comes to. One that cannot be worked out does not hide the rest of a sheet.
+#[derive(Clone, PartialEq)]
+pub enum Reading {
+    Value(Value),
+    Pool { left: Value, max: Value },
+    Unknown(String),
+}
+
+pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
+    let (name, file) = match phrase::around_word(rest, "to") {
+        Some((name, file)) => (name, Some(file)),
+        None => (rest.clone(), None),
+    };
+    let who = if name.text().is_empty() { session.subject()? } else { session.character(&name)? };
+    let page = page(session, &who)?;
+    let Some(file) = file else { return Ok(Body::Page(page)) };
+    let path = Path::new(words::unquoted(file.text()));
+    let format = Format::of(path).ok_or_else(|| {
+        let message = "A sheet's file name ends in `.md`, `.html` or `.json`.";
+        words::misuse(message, "Try `sheet to sheet.html`. `save` keeps a character to play again.")
+            .at(&file)
+    })?;
+    let text = (session.export)(&page, format);
+    history::overwrite(session, path, &text)?;
+    Ok(Body::Nothing)
+}
+
+pub fn page(session: &mut Session, who: &CharRef) -> Result<Page> {
+    let rules = session.rules();
+    session.look(|machine| {
+        let holdings = machine.holdings(who)?;
+        let mut page = Page::titled(who.to_string());
+        page.subtitle = Some(calling(&rules, &holdings)).filter(|calling| !calling.is_empty());
+        page.set("name", who.to_string());
+        add_stats(&mut page, machine, &rules, who)?;
+        add_holdings(&mut page, machine, &rules, who, &holdings)?;
+        add_effects(&mut page, machine, &rules, who)?;
+        machine.renew_budget();
+        choose::add_choices(&mut page, &rules, &machine.choices(who)?);
+        machine.renew_budget();
+        let warnings: Vec<String> =
+            machine.warnings(who)?.into_iter().map(|warning| warning.message).collect();
+        let lines = warnings.iter().map(|warning| Line::new(Tone::Warning, warning));
+        page.section("Warnings", Block::Items(lines.collect()));
+        page.set("warnings", warnings);
+        Ok(page)
+    })
+}
+
+/// What a character is, in a few words: `Troll Knight`.
+pub fn calling(rules: &Ruleset, holdings: &[Held]) -> String {
+    let mut defining: Vec<&DefRef> = holdings.iter().map(|held| &held.def).collect();
+    defining.retain(|def| is_defining(rules, def.head.kind));
+    defining.sort_by_key(|def| def.head.kind);
+    defining.into_iter().map(words::definition).collect::<Vec<_>>().join(" ")
+}
+
+fn is_defining(rules: &Ruleset, kind: KindId) -> bool {
+    let is_named = |name: &Name| name.is("race") || name.is("class") || name.is("creature");
+    rules.kind_lineage(kind).any(|kind| is_named(&rules[kind].name))
+}
+
+/// The stats of a character, or of a definition, that belong on a sheet.
+pub fn visible_stats(rules: &Ruleset, def: Option<&DefRef>) -> Vec<StatId> {
+    let mut stats = rules.stats_of(def.map(DefRef::id));
+    stats.retain(|&id| {
+        let stat = &rules[id];
+        let describes = def.is_some() && list::is_descriptive(&stat.name);
+        !stat.hidden && !describes && !matches!(stat.role, Role::Key | Role::Choice)
+    });
+    stats
+}
+
+pub fn read(
+    machine: &mut Machine,
+    rules: &Ruleset,
+    who: &CharRef,
+    def: Option<&DefRef>,
+    stat: StatId,
+) -> Result<Reading> {
+    machine.renew_budget();
+    let reading = machine.stat(Some(who), def, stat, None).and_then(|value| {
+        Ok(match rules[stat].role {
+            Role::Pool { .. } => {
+                let max = machine.stat(Some(who), def, stat, Some(Facet::Max))?;
+                Reading::Pool { left: value, max }
+            }
+            _ => Reading::Value(value),
+        })
+    });
+    reading.or_else(|error| match error.code {
+        Code::Interrupted => Err(error),
+        // Such a stat has a value only while the definition is applied to someone.
+        Code::NotApplied => Ok(Reading::Value(Value::None)),
+        _ => Ok(Reading::Unknown(error.message)),
+    })
+}
+
+/// The character's stats under the game's own headings, then the rest.
+pub fn add_stats(
+    page: &mut Page,
+    machine: &mut Machine,
+    rules: &Ruleset,
+    who: &CharRef,
+) -> Result<()> {
+    let mut groups: IndexMap<String, Vec<StatId>> = IndexMap::new();
+    let mut rest = visible_stats(rules, None);
+    let present = rules.stats_of(None);
+    for section in &rules.sections {
+        let stats = section.stats.iter().map(|(stat, _)| *stat).filter(|it| present.contains(it));
+        let group = groups.entry(section.title.to_string()).or_default();
+        group.extend(stats);
+        rest.retain(|stat| !group.contains(stat));
+    }
+    for is_pool in [false, true] {
+        let stats =
+            rest.iter().filter(|&&it| matches!(rules[it].role, Role::Pool { .. }) == is_pool);
+        groups.entry(if is_pool { "Pools" } else { "Stats" }.to_owned()).or_default().extend(stats);
+    }
+
+    let (mut stats, mut pools) = (serde_json::Map::new(), serde_json::Map::new());
+    for (heading, group) in groups {
+        let mut fields = Vec::new();
+        for stat in group {
+            let reading = read(machine, rules, who, None, stat)?;
+            let data =
+                if matches!(rules[stat].role, Role::Pool { .. }) { &mut pools } else { &mut stats };
+            data.insert(rules[stat].name.to_string(), reading.data());
+            fields.push((words::label(rules, stat), reading.line()));
+        }
+        page.section(heading, Block::Fields(fields));
+    }
+    page.set("stats", stats);
+    page.set("pools", pools);
+    Ok(())
+}
+
+fn add_holdings(
+    page: &mut Page,
+    machine: &mut Machine,
+    rules: &Ruleset,
+    who: &CharRef,
+    holdings: &[Held],
+) -> Result<()> {
+    let equipped = machine.world().get(who).build.equipped.clone();
+    let mut by_kind: IndexMap<KindId, Vec<(Line, IndexMap<StatId, Reading>)>> = IndexMap::new();
+    let mut data = Vec::new();
+    for Held { def, how } in holdings {
+        let mut readings = IndexMap::new();
+        for stat in visible_stats(rules, Some(def)) {
+            readings.insert(stat, read(machine, rules, who, Some(def), stat)?);
+        }
+        let is_equipped = equipped.contains(&def.holding());
+        let stats = readings.iter().map(|(stat, it)| (rules[*stat].name.to_string(), it.data()));
+        data.push(json!({
+            "kind": def.head.kind_name.text.as_str(),
+            "name": def.head.name.text.as_str(),
+            "key": def.key().map(words::data),
+            "how": match how {
+                How::Taken => "taken",
+                How::Granted(_) => "granted",
+                How::Chosen(_) => "chosen",
+                How::Applied => "applied",
+            },
+            "equipped": is_equipped,
+            "stats": serde_json::Value::from_iter(stats),
+        }));
+        readings.retain(|_, reading| !reading.is_prose());
+        let says_nothing = readings.values().all(Reading::is_blank);
+        if matches!(how, How::Applied) || (says_nothing && is_defining(rules, def.head.kind)) {
+            continue;
+        }
+        let name = Line::new(Tone::Strong, words::definition(def));
+        let name = if is_equipped { name.and(Tone::Good, " (equipped)") } else { name };
+        by_kind.entry(def.head.kind).or_default().push((name, readings));
+    }
+    by_kind.sort_keys();
+    for (kind, held) in by_kind {
+        page.section(
+            words::plural(&words::heading(&rules[kind].name)),
+            holdings_block(rules, held),
+        );
+    }
+    page.set("holdings", data);
+    Ok(())
+}
+
+fn holdings_block(rules: &Ruleset, held: Vec<(Line, IndexMap<StatId, Reading>)>) -> Block {
+    let all = held.iter().flat_map(|(_, readings)| readings);
+    let mut stats: Vec<StatId> = all.filter(|(_, it)| !it.is_blank()).map(|(id, _)| *id).collect();
+    stats.sort_unstable();
+    stats.dedup();
+    if stats.is_empty() {
+        return Block::Items(held.into_iter().map(|(name, _)| name).collect());
+    }
+    if stats.len() > MOST_COLUMNS {
+        let row = |(name, readings): (Line, IndexMap<StatId, Reading>)| {
+            let telling = readings.iter().filter(|(_, reading)| !reading.is_blank());
+            let parts =
+                telling.map(|(id, it)| format!("{} {}", words::label(rules, *id), it.text()));
+            vec![name, parts.collect::<Vec<_>>().join("; ").into()]
+        };
+        return Block::Table { columns: Vec::new(), rows: held.into_iter().map(row).collect() };
+    }
+    let row = |(name, readings): (Line, IndexMap<StatId, Reading>)| {
+        let cells = stats.iter().map(|id| readings.get(id).map(Reading::line).unwrap_or_default());
+        std::iter::once(name).chain(cells).collect()
+    };
+    let labels = stats.iter().map(|id| words::label(rules, *id));
+    let columns = std::iter::once("name".to_owned()).chain(labels).collect();
+    Block::Table { columns, rows: held.into_iter().map(row).collect() }
+}
+
+fn add_effects(
+    page: &mut Page,
+    machine: &mut Machine,
+    rules: &Ruleset,
+    who: &CharRef,
+) -> Result<()> {
+    let (mut fields, mut data) = (Vec::new(), Vec::new());
+    for effect in machine.effects(who) {
+        let left = time_left(machine, who, &effect)?;
+        let mut parts = vec![
+            left.as_ref().map_or("until removed".into(), |left| format!("{} left", left.plain())),
+        ];
+        let mut stats = serde_json::Map::new();
+        for stat in visible_stats(rules, Some(&effect)) {
+            if matches!(rules[stat].role, Role::Pool { .. } | Role::Input) {
+                let reading = read(machine, rules, who, Some(&effect), stat)?;
+                stats.insert(rules[stat].name.to_string(), reading.data());
+                if !reading.is_blank() {
+                    parts.push(format!("{} {}", words::label(rules, stat), reading.text()));
+                }
+            }
+        }
+        data.push(json!({
+            "kind": effect.head.kind_name.text.as_str(),
+            "name": effect.head.name.text.as_str(),
+            "key": effect.key().map(words::data),
+            "time_left": left.as_ref().map(words::data),
+            "stats": stats,
+        }));
+        fields.push((words::definition(&effect), parts.join("; ").into()));
+    }
+    page.section("Effects", Block::Fields(fields));
+    page.set("effects", data);
+    Ok(())
+}
+
+/// `None` for an effect that lasts until it is removed.
+pub fn time_left(machine: &mut Machine, who: &CharRef, effect: &DefRef) -> Result<Option<Value>> {
+    let effect = Value::Definition(effect.clone());
+    let left = machine.member(&effect, &Name::new("time_left"), Some(who))?;
+    Ok(Some(left).filter(|left| *left != Value::None))
+}
+
+impl Reading {
+    pub fn text(&self) -> String {
+        match self {
+            Reading::Value(value) => words::value(value),
+            Reading::Pool { left, max } => format!("{} / {}", left.plain(), max.plain()),
+            Reading::Unknown(_) => "?".to_owned(),
+        }
+    }
+
+    pub fn line(&self) -> Line {
+        match self {
+            Reading::Unknown(why) => Line::new(Tone::Warning, format!("? {why}")),
+            known => known.text().into(),
+        }
+    }
+
+    pub fn data(&self) -> serde_json::Value {
+        match self {
+            Reading::Value(value) => words::data(value).into(),
+            Reading::Pool { left, max } => {
+                json!({"left": words::data(left), "max": words::data(max)})
+            }
+            Reading::Unknown(why) => json!({"error": why}),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Reading::Value(value) => show::is_blank(value),
+            Reading::Pool { left, max } => show::is_blank(left) && show::is_blank(max),
+            Reading::Unknown(_) => false,
+        }
+    }
+
+    pub fn is_prose(&self) -> bool {
+        matches!(self, Reading::Value(Value::Text(text)) if text.chars().count() > LONGEST_TEXT)
+    }
+}

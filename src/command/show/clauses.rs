@@ -1,0 +1,127 @@
+//! What a definition or a kind requires, grants and does, sorted under headings.
+
+use std::sync::Arc;
+
+use crate::command::{Block, Line, Page, Tone, list, words};
+use crate::ruleset::{Clause, ClauseKind, Grant, Member, Owner, Role, Ruleset, Target};
+use crate::syntax::ast::Operation;
+
+const HEADINGS: [(&str, &str); 5] = [
+    ("Requires", "requires"),
+    ("Grants", "grants"),
+    ("Choices", "choices"),
+    ("Effects", "effects"),
+    ("Does", "does"),
+];
+
+/// Adds the clauses, and the rules and actions that `owners` declare.
+pub fn add(page: &mut Page, rules: &Ruleset, clauses: &[Arc<Clause>], owners: &[Owner]) {
+    let mut groups: [Vec<Line>; 5] = Default::default();
+    let [requires, grants, choices, effects, does] = &mut groups;
+    for member in owners.iter().flat_map(|owner| rules.members_of(*owner)) {
+        if let (_, Member::Routine(routine)) = member {
+            does.push(words::as_written(&rules[*routine].origin.span).into());
+        }
+    }
+    for (place, clause) in clauses.iter().enumerate() {
+        let later = &clauses[place + 1..];
+        let line = || {
+            let line = Line::new(Tone::Code, subject(rules, clause));
+            match conditions(clause) {
+                Some(conditions) => line.and(Tone::Plain, ", when ").and(Tone::Code, conditions),
+                None => line,
+            }
+        };
+        match &clause.kind {
+            ClauseKind::Remove(_) => {}
+            ClauseKind::Requires(_) | ClauseKind::Expect(_) => requires.push(line()),
+            ClauseKind::Grant(_) => grants.push(line()),
+            ClauseKind::Options { .. } => choices.push(line()),
+            ClauseKind::Modify { target, operation, .. } => {
+                let is_count = matches!(rules[target.stat()].role, Role::Choice)
+                    && *operation == Operation::Set
+                    && clauses.iter().any(|it| {
+                        matches!(it.kind, ClauseKind::Options { .. }) && it.span == clause.span
+                    });
+                let base = |clause: &Clause| list::base_set(clause).map(|(stat, _)| stat);
+                // The stats above show a definition's own bases; and a later base hides this one.
+                let is_shown_or_hidden = base(clause).is_some_and(|stat| {
+                    let is_own = matches!(target, Target::Own(_));
+                    (is_own && !matches!(rules[stat].role, Role::Choice))
+                        || later.iter().any(|it| base(it) == Some(stat))
+                });
+                if !is_count && !is_shown_or_hidden {
+                    effects.push(line());
+                }
+            }
+            ClauseKind::Implement { routine, .. }
+                if later.iter().any(|it| {
+                    it.guards.is_empty()
+                        && !it.is_change
+                        && matches!(it.kind, ClauseKind::Implement { routine: other, .. } if other == *routine)
+                }) => {}
+            ClauseKind::Implement { .. } | ClauseKind::Each { .. } | ClauseKind::Hook { .. } => {
+                let source = words::as_written(&clause.span);
+                does.push(Line::from(match conditions(clause) {
+                    Some(when) => format!("when {when} {{\n{}\n}}", textwrap::indent(&source, "  ")),
+                    None => source,
+                }));
+            }
+        }
+    }
+    for ((heading, key), lines) in HEADINGS.into_iter().zip(groups) {
+        let texts: Vec<String> = lines.iter().map(Line::plain).collect();
+        let block =
+            if key == "does" { Block::Source(texts.join("\n")) } else { Block::Items(lines) };
+        page.section(heading, block);
+        page.set(key, texts);
+    }
+}
+
+/// A clause on one line, standing alone.
+pub fn text(rules: &Ruleset, clause: &Clause) -> String {
+    match clause.kind {
+        ClauseKind::Grant(_) => format!("grant {}", subject(rules, clause)),
+        ClauseKind::Requires(_) => format!("requires {}", subject(rules, clause)),
+        _ => subject(rules, clause),
+    }
+}
+
+/// A clause on one line, under its heading.
+fn subject(rules: &Ruleset, clause: &Clause) -> String {
+    let written = words::one_line;
+    match &clause.kind {
+        ClauseKind::Requires(requirement) => written(&requirement.condition.span),
+        ClauseKind::Grant(Grant::Many(list)) => written(&list.span),
+        ClauseKind::Grant(Grant::One { def, key, inputs }) => {
+            let inputs = inputs.iter().map(|(stat, given)| {
+                format!("{} = {}", rules[*stat].name, written(&given.value.span))
+            });
+            let name = &rules[*def].head.name;
+            match words::joined(key.iter().map(|key| written(&key.span)).chain(inputs)).as_str() {
+                "" => name.to_string(),
+                details => format!("{name} ({details})"),
+            }
+        }
+        ClauseKind::Modify { target: Target::Every { kind, filter, .. }, .. } => {
+            let filter = filter.as_ref().map(|filter| format!(" where {}", written(&filter.span)));
+            let kind = &rules[*kind].name;
+            format!("every {kind}{}: {}", filter.unwrap_or_default(), written(&clause.span))
+        }
+        _ => written(&clause.span),
+    }
+}
+
+/// The `when` blocks around a clause, as one condition.
+fn conditions(clause: &Clause) -> Option<String> {
+    let is_alone = clause.guards.len() == 1;
+    let each = clause.guards.iter().map(|guard| {
+        let condition = words::one_line(&guard.condition.span);
+        match guard.negated {
+            true => format!("not ({condition})"),
+            false if !is_alone && condition.contains(" or ") => format!("({condition})"),
+            false => condition,
+        }
+    });
+    each.reduce(|all, next| format!("{all} and {next}"))
+}

@@ -1,0 +1,344 @@
+//! Every command, in one table, which running, help and completion all read.
+
+use super::{
+    Body, Session, build, choose, create, fight, help, history, line, list, luck, odds, packs,
+    party, sheet, show, why, words,
+};
+use crate::diagnostic::Result;
+use crate::source::Span;
+
+pub struct Command {
+    pub name: &'static str,
+    /// What follows the name. Square brackets mark what may be left out.
+    pub usage: &'static str,
+    pub about: &'static str,
+    /// Lines to type, each with what it does.
+    pub examples: &'static [(&'static str, &'static str)],
+    pub takes: Takes,
+    /// Gets the rest of the line. After an error the session puts everything back.
+    pub run: fn(&mut Session, &Span) -> Result<Body>,
+}
+
+/// The names that completion offers after a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Takes {
+    Nothing,
+    Anything,
+    Definitions,
+    Holdings,
+    Characters,
+    Stats,
+    Kinds,
+    Choices,
+    Packs,
+    Commands,
+}
+
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    FAMILIES.iter().flat_map(|(_, commands)| *commands)
+}
+
+pub fn find(word: &str) -> Option<&'static Command> {
+    let word = if word.eq_ignore_ascii_case("exit") { "quit" } else { word };
+    all().find(|command| command.name.eq_ignore_ascii_case(word))
+}
+
+impl Command {
+    pub fn synopsis(&self) -> String {
+        format!("{} {}", self.name, self.usage).trim_end().to_owned()
+    }
+
+    /// Refuses words after a command that takes none, and none after one that needs some.
+    pub fn check_arguments(&self, rest: &Span) -> Result<()> {
+        let name = self.name;
+        match (self.usage, rest.text(), self.examples.first()) {
+            ("", "", _) => Ok(()),
+            ("", _, _) => {
+                let message = format!("`{name}` takes nothing after it.");
+                Err(words::misuse(message, format!("Type `{name}` alone.")).at(rest))
+            }
+            (usage, "", Some((example, _))) if !usage.starts_with('[') => Err(words::misuse(
+                format!("`{name}` needs more: `{}`.", self.synopsis()),
+                format!("For example, `{example}`."),
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub const FAMILIES: &[(&str, &[Command])] = &[
+    ("Dice", DICE),
+    ("Rules", RULES),
+    ("Characters", CHARACTERS),
+    ("The table", TABLE),
+    ("The evening", EVENING),
+];
+
+const DICE: &[Command] = &[
+    Command {
+        name: "roll",
+        usage: "DICE",
+        about: "Rolls dice, a stat or a rule. The word itself may be left out.",
+        examples: &[("roll 4d6kh3", "four dice, keeping the highest three")],
+        takes: Takes::Anything,
+        run: line::evaluate,
+    },
+    Command {
+        name: "odds",
+        usage: "ROLL [vs ROLL] [for NAME in LIST] [to FILE]",
+        about: "Gives the chance of every outcome of dice, a rule or an action.",
+        examples: &[
+            ("odds 1d20 + 3 >= 15", "one chance"),
+            ("odds 2d6 vs 1d12", "side by side"),
+            ("odds check climb for level in 1..5", "as a stat rises"),
+            ("odds 3d6 to odds.svg", "as a picture, or .csv for a spreadsheet"),
+        ],
+        takes: Takes::Anything,
+        run: odds::run,
+    },
+    Command {
+        name: "rig",
+        usage: "[FACE, …]",
+        about: "Types in real dice: the next dice show these faces.",
+        examples: &[("rig 12, 3", "for the next two dice"), ("rig none", "forgets them")],
+        takes: Takes::Nothing,
+        run: luck::rig,
+    },
+    Command {
+        name: "seed",
+        usage: "[NUMBER]",
+        about: "Shows or sets the seed. The same seed gives the same rolls.",
+        examples: &[("seed 42", "starts the dice afresh from 42")],
+        takes: Takes::Nothing,
+        run: luck::seed,
+    },
+];
+
+const RULES: &[Command] = &[
+    Command {
+        name: "use",
+        usage: "[PACK]",
+        about: "Loads a game or house rules. Alone, lists the built-in games.",
+        examples: &[
+            ("use house.rules", "a file or a folder"),
+            ("use elemental-magick", "built in"),
+        ],
+        takes: Takes::Packs,
+        run: packs::use_packs,
+    },
+    Command {
+        name: "list",
+        usage: "[KIND [where …]]",
+        about: "Lists definitions, or the game's tables, rules, actions, stats, kinds or units.",
+        examples: &[
+            ("list spell", "every spell"),
+            ("list spell where cost <= 4", "the cheap ones"),
+            ("list action", "what a character can do"),
+        ],
+        takes: Takes::Kinds,
+        run: list::run,
+    },
+    Command {
+        name: "show",
+        usage: "NAME",
+        about: "Shows a definition, stat, rule, table, kind or unit.",
+        examples: &[
+            ("show fire ball", "with its numbers worked out for the character"),
+            ("show air fist(n = 3)", "with one of its inputs set"),
+            ("show skill track", "when two kinds share a name"),
+            ("show source fire ball", "as written, ready to copy and alter"),
+        ],
+        takes: Takes::Anything,
+        run: show::run,
+    },
+    Command {
+        name: "why",
+        usage: "[FORMULA]",
+        about: "Shows the working of a number. Alone, explains the last roll or action.",
+        examples: &[
+            ("why aim", "each modifier, and those that did not apply"),
+            ("why fire ball.damage", "a definition's stat"),
+            ("why has climb", "where it came from"),
+        ],
+        takes: Takes::Anything,
+        run: why::run,
+    },
+];
+
+const CHARACTERS: &[Command] = &[
+    Command {
+        name: "new",
+        usage: "[NAME: PART, …]",
+        about: "Makes a character. Alone, walks you through it.",
+        examples: &[
+            ("new Rurik: troll, knight, level = 3", "in one line"),
+            ("new random", "a whole legal character, choices filled"),
+            ("new 3 random: troll, level = 5", "three, with some parts fixed"),
+            ("new random Ilsa", "with a name"),
+        ],
+        takes: Takes::Definitions,
+        run: create::run,
+    },
+    Command {
+        name: "sheet",
+        usage: "[NAME] [to FILE]",
+        about: "Shows a character sheet, or writes it as .md, .html or .json.",
+        examples: &[("sheet Rurik to rurik.html", "one page, fit to print")],
+        takes: Takes::Characters,
+        run: sheet::run,
+    },
+    Command {
+        name: "choose",
+        usage: "[CHOICE[: PICK, …]]",
+        about: "Lists open choices, or fills one.",
+        examples: &[
+            ("choose hobbies", "shows the options"),
+            ("choose hobbies: cook", "picks one"),
+            ("choose random", "fills all that are open"),
+        ],
+        takes: Takes::Choices,
+        run: choose::run,
+    },
+    Command {
+        name: "take",
+        usage: "NAME, …",
+        about: "Gives the character a race, class, skill, spell or item.",
+        examples: &[("take climb(rating = 2)", "with one of its inputs set")],
+        takes: Takes::Definitions,
+        run: build::take,
+    },
+    Command {
+        name: "drop",
+        usage: "NAME, …",
+        about: "Gives up something taken or chosen, or ends an effect.",
+        examples: &[("drop climb", "the character no longer has it")],
+        takes: Takes::Holdings,
+        run: build::drop,
+    },
+    Command {
+        name: "equip",
+        usage: "NAME, …",
+        about: "Puts something that the character holds to use.",
+        examples: &[("equip shield", "its `when active` blocks now apply")],
+        takes: Takes::Holdings,
+        run: build::equip,
+    },
+    Command {
+        name: "unequip",
+        usage: "NAME, …",
+        about: "Puts it away again.",
+        examples: &[("unequip shield", "the character still holds it")],
+        takes: Takes::Holdings,
+        run: build::unequip,
+    },
+    Command {
+        name: "set",
+        usage: "STAT = VALUE, …",
+        about: "Sets a stat's base, or what is left of a pool.",
+        examples: &[
+            ("set level = 5", "says what that changed"),
+            ("set might = 14", "a roll of real dice"),
+            ("set climb.rating = 3", "a stat of a definition"),
+        ],
+        takes: Takes::Stats,
+        run: build::set,
+    },
+];
+
+const TABLE: &[Command] = &[
+    Command {
+        name: "party",
+        usage: "",
+        about: "Shows everyone at a glance.",
+        examples: &[],
+        takes: Takes::Nothing,
+        run: party::party,
+    },
+    Command {
+        name: "as",
+        usage: "NAME",
+        about: "Plays another character.",
+        examples: &[("as Rurik", "bare names now read Rurik's stats"), ("as nobody", "no one's")],
+        takes: Takes::Characters,
+        run: party::play_as,
+    },
+    Command {
+        name: "enter",
+        usage: "[COUNT] CREATURE, …",
+        about: "Brings creatures to the table.",
+        examples: &[("enter 3 goblin", "Goblin 1, 2 and 3"), ("enter Grub: goblin", "with a name")],
+        takes: Takes::Definitions,
+        run: party::enter,
+    },
+    Command {
+        name: "leave",
+        usage: "NAME, …",
+        about: "Takes characters from the table.",
+        examples: &[("leave goblin 2", "and out of the fight")],
+        takes: Takes::Characters,
+        run: party::leave,
+    },
+    Command {
+        name: "fight",
+        usage: "[NAME [INITIATIVE], … | end]",
+        about: "Starts a fight, shows its order, or ends it.",
+        examples: &[
+            ("fight", "everyone rolls the game's `initiative`"),
+            ("fight Rurik 15, orc 9", "these two, with initiatives typed in"),
+            ("fight end", "ends it"),
+        ],
+        takes: Takes::Characters,
+        run: fight::fight,
+    },
+    Command {
+        name: "next",
+        usage: "",
+        about: "Passes the turn, and plays whoever has it.",
+        examples: &[],
+        takes: Takes::Nothing,
+        run: fight::next,
+    },
+    Command {
+        name: "wait",
+        usage: "TIME",
+        about: "Moves the clock on.",
+        examples: &[("wait 10 minutes", "effects tick and end")],
+        takes: Takes::Anything,
+        run: party::wait,
+    },
+];
+
+const EVENING: &[Command] = &[
+    Command {
+        name: "undo",
+        usage: "[COUNT]",
+        about: "Takes back the last line that changed something.",
+        examples: &[("undo 3", "the last three")],
+        takes: Takes::Nothing,
+        run: history::undo,
+    },
+    Command {
+        name: "transcript",
+        usage: "[FILE]",
+        about: "Writes out the lines so far, which `lorewright run` replays.",
+        examples: &[("transcript friday.txt", "with the seed and the packs")],
+        takes: Takes::Nothing,
+        run: history::transcript,
+    },
+    Command {
+        name: "help",
+        usage: "[COMMAND]",
+        about: "Lists the commands, or explains one.",
+        examples: &[("help new", "with examples"), ("help dice", "the dice notation")],
+        takes: Takes::Commands,
+        run: help::run,
+    },
+    Command {
+        name: "quit",
+        usage: "",
+        about: "Leaves.",
+        examples: &[],
+        takes: Takes::Nothing,
+        run: history::quit,
+    },
+];

@@ -1,0 +1,106 @@
+//! Small turns of phrase that many commands share.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ids::{RoutineId, StatId};
+use crate::name::Name;
+use crate::ruleset::{Parameter, Ruleset};
+use crate::source::Span;
+use crate::value::{DefRef, Value};
+
+/// A value as a sheet gives it.
+pub fn value(value: &Value) -> String {
+    match value {
+        Value::Truth(true) => "yes".to_owned(),
+        Value::Truth(false) => "no".to_owned(),
+        Value::List(items) if items.is_empty() => "none".to_owned(),
+        other => other.plain(),
+    }
+}
+
+/// A value as JSON gives it: as the language writes it, with text unquoted.
+pub fn data(value: &Value) -> String {
+    match value {
+        Value::Text(text) => text.to_string(),
+        other => other.to_string(),
+    }
+}
+
+/// Its name, with its key if it has one.
+pub fn definition(def: &DefRef) -> String {
+    Value::Definition(def.altered(|view| view.with.clear())).plain()
+}
+
+/// The game's label for a stat, or else its name as it is typed.
+pub fn label(rules: &Ruleset, stat: StatId) -> String {
+    let mut listed = rules.sections.iter().flat_map(|section| &section.stats);
+    let label = listed.find_map(|(id, label)| label.as_ref().filter(|_| *id == stat));
+    label.unwrap_or(&rules[stat].name.text).to_string()
+}
+
+/// `Hedge mage` for `hedge_mage`.
+pub fn heading(name: &Name) -> String {
+    let mut letters = name.text.chars().map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `1 spell`, `2 spells`, `3 classes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })
+}
+
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
+pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Text without the quotes around it, straight or curly.
+pub fn unquoted(text: &str) -> &str {
+    let inside = text.strip_prefix(['"', '“']).and_then(|rest| rest.strip_suffix(['"', '”']));
+    inside.filter(|inside| !inside.contains(['"', '“', '”'])).unwrap_or(text)
+}
+
+/// Source text, on one line.
+pub fn one_line(span: &Span) -> String {
+    span.text().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Source text as it stands in its file, less the indent of its first line.
+pub fn as_written(span: &Span) -> String {
+    let before = span.source.text.get(..span.start as usize).unwrap_or_default();
+    let first_line = before.rsplit('\n').next().unwrap_or_default();
+    let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
+    let lines = span.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
+    lines.collect::<Vec<_>>().join("\n").trim_end().to_owned()
+}
+
+/// `foe: character`, `element: text = "steel"`.
+pub fn parameter(parameter: &Parameter) -> String {
+    let ty = parameter.ty.as_ref().map(|ty| format!(": {ty}")).unwrap_or_default();
+    let default = parameter.default.as_ref().map(|value| format!(" = {}", one_line(&value.span)));
+    format!("{}{ty}{}", parameter.name, default.unwrap_or_default())
+}
+
+pub fn parameters(rules: &Ruleset, routine: RoutineId) -> &[Parameter] {
+    rules[routine].versions.last().map_or(&[], |version| &version.parameters)
+}
+
+/// `cast(s: spell, foe: character)`.
+pub fn signature(rules: &Ruleset, routine: RoutineId) -> String {
+    let name = rules[routine].name.identifier();
+    match parameters(rules, routine) {
+        [] => name.to_string(),
+        all => format!("{name}({})", joined(all.iter().map(parameter))),
+    }
+}
+
+/// A command that was not typed as it should be.
+pub fn misuse(message: impl Into<String>, help: impl Into<String>) -> Box<Diagnostic> {
+    Diagnostic::error(Code::BadCommand, message, help)
+}
