@@ -23,6 +23,13 @@ pub const CHAIN: usize = 500;
 /// Bytes in one `rhai { … }`. Rhai cannot report a place past line or column 65,535.
 pub const SCRIPT_BYTES: usize = 60_000;
 
+// Rules
+
+/// Parents of one definition, or of one kind.
+pub const INHERITANCE: usize = 64;
+/// Mistakes in one pack for which the nearest right name is looked for.
+pub const SUGGESTIONS: usize = 100;
+
 // Values
 
 /// Digits in a written number.

@@ -40,11 +40,17 @@ pub enum Code {
     Duplicate,
     MissingStat,
     NotAllowedHere,
+    BadExtends,
+    CannotAssign,
+    ChangesGame,
 
     // Packs and changes
     UnknownPack,
     CircularUse,
     Removed,
+    MissingTarget,
+    Conflict,
+    NothingBefore,
 
     // Values
     WrongType,
@@ -72,6 +78,8 @@ pub enum Code {
     NeverHolds,
     MisspeltStat,
     TableGap,
+    TableOverlap,
+    TableKey,
 
     // Hooks
     Script,

@@ -22,7 +22,10 @@ pub struct Clause {
     pub pack: PackId,
     /// Whether it was written in a `change`.
     pub is_change: bool,
-    /// Rises through all packs in pack order, then source order. Hooks run in this order.
+    /// Whether that was a `change … where`, which gave it to each definition that it selected.
+    pub is_sweeping: bool,
+    /// Rises through all packs in pack order, then source order. Hooks run in this order. Any
+    /// other clause of a `change` comes after all that its pack declares.
     pub order: u32,
 }
 

@@ -1,22 +1,34 @@
 //! The loaded rules, with every name resolved.
 
+mod build;
 mod clause;
 mod code;
 mod declaration;
+mod ledger;
+mod naming;
 mod query;
+mod resolve;
+#[cfg(test)]
+mod tests;
+mod walk;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use build::PackSource;
 pub use clause::*;
 pub use code::*;
 pub use declaration::*;
 pub use query::{Inherited, Meaning};
+pub use resolve::{LineScope, Resolved};
 
 use crate::ids::{DefId, KindId, PackId, RoutineId, StatId, TableId};
 use crate::name::{Key, Name};
 use crate::value::Unit;
+
+/// The text of the pack that every other stands on.
+pub const PRELUDE: &str = include_str!("../../rulesets/prelude.rules");
 
 #[derive(Clone, Debug, Default)]
 pub struct Ruleset {
@@ -42,6 +54,8 @@ pub struct Ruleset {
     pub definitions_by_name: FxHashMap<Key, Vec<DefId>>,
     /// The kinds and definitions in which `applier` is written.
     pub reads_applier: FxHashSet<Owner>,
+
+    ledger: ledger::Ledger,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Clause, ClauseKind, Clauses, Global, Member, Origin, Owner, Ruleset};
+use super::{Clause, ClauseKind, Clauses, Global, Implementation, Member, Origin, Owner, Ruleset};
 use crate::ids::{DefId, KindId, PackId, RoutineId, StatId, TableId};
 use crate::name::Key;
 
@@ -35,7 +35,7 @@ impl Ruleset {
         self.packs.get(from.index()).is_none_or(|from| from.sees.get(pack.index()) == Some(&true))
     }
 
-    fn visible(&self, from: PackId, origin: &Origin) -> bool {
+    pub(super) fn visible(&self, from: PackId, origin: &Origin) -> bool {
         origin.removed.is_none() && self.sees(from, origin.pack)
     }
 
@@ -155,8 +155,12 @@ impl Ruleset {
         let lineage: Vec<Owner> =
             def.map_or_else(|| vec![Owner::Character], |def| self.lineage(def).collect());
         let mut all: Vec<Inherited> = Vec::new();
-        for (generation, owner) in lineage.into_iter().rev().enumerate() {
+        for (generation, (index, &owner)) in lineage.iter().enumerate().rev().enumerate() {
+            let heir = index.checked_sub(1).map(|index| lineage[index]);
             for clause in self.clauses_of(owner) {
+                if clause.is_sweeping && heir.is_some_and(|heir| self.was_weighed(heir, clause)) {
+                    continue;
+                }
                 if let ClauseKind::Remove(removal) = &clause.kind {
                     // A `remove` spares what is written beside it, whichever comes first.
                     all.retain(|earlier| {
@@ -170,6 +174,21 @@ impl Ruleset {
             }
         }
         all
+    }
+
+    /// Whether the `change … where` that wrote a clause selected or passed over this definition,
+    /// which then does not also inherit the clause.
+    fn was_weighed(&self, owner: Owner, clause: &Clause) -> bool {
+        let Owner::Definition(def) = owner else { return false };
+        let pack = self[def].origin.pack;
+        pack != clause.pack && self.sees(clause.pack, pack)
+    }
+
+    /// The last body of a routine that a pack knows of, for its parameters.
+    pub fn signature(&self, routine: RoutineId, from: PackId) -> Option<&Arc<Implementation>> {
+        let routine = &self[routine];
+        let change = routine.origin.changes.iter().rposition(|(pack, _)| self.sees(from, *pack));
+        routine.versions.get(change.map_or(0, |index| index + 1))
     }
 
     /// A character's stat that the engine itself reads, such as `level`.

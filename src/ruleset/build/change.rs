@@ -1,0 +1,269 @@
+//! Finds what a `change` or a `remove` is aimed at, and carries out `change … where`.
+
+use super::clause::Block;
+use super::{Builder, Entry, Mode, Part, Select};
+use crate::diagnostic::Code;
+use crate::ids::{DefId, KindId};
+use crate::name::Name;
+use crate::ruleset::naming::{offer, with_article};
+use crate::ruleset::{Expr, ExprKind, Global, Meaning, Member, Origin, Owner};
+use crate::syntax::ast::{self, Ident, Item, ItemKind};
+use crate::value::Value;
+
+/// A `change … where`, and the definitions that it selected.
+pub(super) struct Sweep<'a> {
+    kind: KindId,
+    selected: Vec<DefId>,
+    items: &'a [Item],
+    entry: Entry<'a>,
+}
+
+impl Builder<'_> {
+    pub(super) fn select_sweeps<'a>(
+        &mut self,
+        entries: &[Entry<'a>],
+        select: Select,
+    ) -> Vec<Sweep<'a>> {
+        let mut sweeps = Vec::new();
+        for &entry in entries {
+            if let ItemKind::ChangeWhere { kind: name, filter, items } = &entry.item.kind
+                && let Some(kind) = self.changed_kind(name, "change")
+            {
+                let mut selected = match filter {
+                    Some(filter) => self.select(kind, name, filter, select),
+                    None => self.rules[kind].definitions.clone(),
+                };
+                // What an unrelated pack adds is left alone, so the order of loading is no matter.
+                selected.retain(|&def| self.sees(self.rules[def].origin.pack));
+                sweeps.push(Sweep { kind, selected, items, entry });
+            }
+        }
+        sweeps
+    }
+
+    fn select(
+        &mut self,
+        kind: KindId,
+        name: &Ident,
+        filter: &ast::Expr,
+        select: Select,
+    ) -> Vec<DefId> {
+        let all = Expr { kind: ExprKind::Kind(kind), span: name.span.clone() };
+        let kind = self.resolver(Owner::Character).filtered(all, filter);
+        let list = Expr { kind, span: name.span.to(&filter.span) };
+        if list.descendants().any(|part| matches!(part.kind, ExprKind::Invalid)) {
+            return Vec::new();
+        }
+        let id =
+            |value: &Value| if let Value::Definition(def) = value { Some(def.id()) } else { None };
+        match select(self.rules, &list) {
+            Ok(Value::List(selected)) => return selected.iter().filter_map(id).collect(),
+            Ok(_) => {}
+            Err(mut error) => {
+                if error.code == Code::NoCharacter {
+                    error.help = "`change … where` reads only stats that need no character. For \
+                                  the others, write `every … where … { … }`."
+                        .into();
+                }
+                self.report(error, &filter.span);
+            }
+        }
+        Vec::new()
+    }
+
+    pub(super) fn apply_sweep(&mut self, sweep: &Sweep) {
+        let own = Owner::Kind(sweep.kind);
+        let mut block = Block::new(own, Mode::Sweep, sweep.entry.order);
+        for item in sweep.items {
+            if self.is_restatement(own, item) {
+                self.item(&mut block, item);
+            }
+        }
+        let span = &sweep.entry.item.span;
+        self.rules.ledger.sweeping_changes.push(span.clone());
+        let mut owners = Vec::with_capacity(sweep.selected.len());
+        for &def in &sweep.selected {
+            if self.rules[def].origin.removed.is_none() {
+                self.rules[def].origin.changes.push((self.pack, span.clone()));
+                self.attach(Owner::Definition(def), block.clauses.clone());
+                owners.push(Owner::Definition(def));
+            }
+        }
+        self.await_checks(&owners, &block.clauses);
+    }
+
+    /// Refuses an item that would declare or remove a member in only some definitions of a kind.
+    fn is_restatement(&mut self, kind: Owner, item: &Item) -> bool {
+        let member = |name: &Ident| self.rules.member_in(kind, &name.name.key, self.pack);
+        let is_known = match &item.kind {
+            ItemKind::Stat(stat) => match member(&stat.name) {
+                Some(Member::Stat(id)) => return self.restate(id, stat, Owner::Character),
+                _ => false,
+            },
+            ItemKind::Routine(routine) => matches!(member(&routine.name), Some(Member::Routine(_))),
+            ItemKind::RemoveNamed { what, .. } => super::removal::is_clause_word(&what.name),
+            ItemKind::When { items, otherwise, .. } => {
+                return items.iter().chain(otherwise).all(|item| self.is_restatement(kind, item));
+            }
+            _ => true,
+        };
+        if !is_known {
+            let kind = self.rules.name_of(kind).identifier();
+            self.excuse_members(std::slice::from_ref(item));
+            self.fail(
+                Code::NotAllowedHere,
+                "`change … where` can alter stats and rules, but cannot add or remove them.",
+                format!("Do that for the whole kind, in `change kind {kind} {{ … }}`."),
+                &item.span,
+            );
+        }
+        is_known
+    }
+
+    /// The braces of a `change` to a kind or a definition.
+    pub(super) fn changed_part<'a>(&mut self, entry: Entry<'a>) -> Option<Part<'a>> {
+        let ItemKind::Change(changed) = &entry.item.kind else { return None };
+        let (owner, body) = match &changed.kind {
+            ItemKind::Kind(body) => {
+                (self.changed_kind(&body.name, "change").map(Owner::Kind), body)
+            }
+            ItemKind::Definition(kind, body) => {
+                (self.changed_definition(kind, &body.name, "change").map(Owner::Definition), body)
+            }
+            _ => return None,
+        };
+        let change = (self.pack, entry.item.span.clone());
+        match owner {
+            Some(Owner::Kind(kind)) => self.rules[kind].origin.changes.push(change),
+            Some(Owner::Definition(def)) => self.rules[def].origin.changes.push(change),
+            _ => self.excuse_members(&body.items),
+        }
+        if let Some(extends) = &body.extends {
+            self.fixed_parent(owner?, extends);
+        }
+        Some(Part { owner: owner?, mode: Mode::Change, body, entry })
+    }
+
+    pub(super) fn changed_kind(&mut self, name: &Ident, verb: &str) -> Option<KindId> {
+        let (rules, key) = (&*self.rules, &name.name.key);
+        let kind = rules.kind_named(key, self.pack);
+        if kind.is_none() {
+            let near = self.found.nearest(key, rules.kind_names(self.pack));
+            let help = offer(near, CHECK_THE_PACK);
+            let origin = rules.kinds_by_name.get(key).map(|&kind| rules[kind].origin.clone());
+            self.missing_target("kind", name, verb, origin, help);
+        }
+        kind
+    }
+
+    pub(super) fn changed_definition(
+        &mut self,
+        kind: &Ident,
+        name: &Ident,
+        verb: &str,
+    ) -> Option<DefId> {
+        let kind = self.resolver(Owner::Character).kind(kind)?;
+        let (rules, key) = (&*self.rules, &name.name.key);
+        match rules.definition_of_kind(kind, key, self.pack) {
+            Meaning::Definition(def) => return Some(def),
+            Meaning::Ambiguous(among) => {
+                self.report(rules.ambiguous(&name.name, &among), &name.span)
+            }
+            _ => {
+                let help = match rules.definition_named(key, self.pack) {
+                    Meaning::Definition(other) => {
+                        let other = rules[other].head.kind_name.identifier();
+                        format!(
+                            "It is {}: write `{verb} {other} {}`.",
+                            with_article(&other),
+                            name.span.text()
+                        )
+                    }
+                    _ => offer(
+                        self.found.nearest(key, rules.definition_names(kind, self.pack)),
+                        CHECK_THE_PACK,
+                    ),
+                };
+                let mut named = rules.definitions_by_name.get(key).into_iter().flatten().rev();
+                let origin =
+                    named.find(|&&def| rules.is_a(def, kind)).map(|&def| rules[def].origin.clone());
+                self.missing_target(&rules[kind].name.text.clone(), name, verb, origin, help);
+            }
+        }
+        None
+    }
+
+    /// A character's stat, rule, action or table; `word` says which it should be.
+    pub(super) fn changed_global(
+        &mut self,
+        word: &str,
+        name: &Ident,
+        verb: &str,
+    ) -> Option<Global> {
+        let (rules, key) = (&*self.rules, &name.name.key);
+        let written = name.span.text();
+        let help = match (
+            rules.global_named(key, self.pack),
+            rules.members_anywhere(key, self.pack).next(),
+        ) {
+            (Some(global), _) if rules.word_for(global) == word => return Some(global),
+            (Some(global), _) => {
+                let word = rules.word_for(global);
+                format!("It is {}: write `{verb} {word} {written}`.", with_article(word))
+            }
+            (None, Some(member)) => {
+                let owner = rules.owner_of(member);
+                let kind = match owner {
+                    Owner::Definition(def) => rules[def].head.kind_name.identifier(),
+                    _ => "kind".into(),
+                };
+                let (whose, name) = (rules.describe(owner), rules.name_of(owner).identifier());
+                format!("It belongs to {whose}: do this inside `change {kind} {name} {{ … }}`.")
+            }
+            (None, None) => {
+                let alike =
+                    rules.globals.values().filter(|&&global| rules.word_for(global) == word);
+                let known = (alike.map(|&global| rules.global(global)))
+                    .filter(|(_, origin)| rules.visible(self.pack, origin))
+                    .map(|(name, _): (&Name, _)| name);
+                offer(self.found.nearest(key, known), CHECK_THE_PACK)
+            }
+        };
+        let global = rules.globals.get(key).filter(|&&global| rules.word_for(global) == word);
+        let origin = global.map(|&global| rules.global(global).1.clone());
+        self.missing_target(word, name, verb, origin, help);
+        None
+    }
+
+    /// `origin` is that of the thing, if it exists but is removed or not seen.
+    pub(super) fn missing_target(
+        &mut self,
+        noun: &str,
+        name: &Ident,
+        verb: &str,
+        origin: Option<Origin>,
+        mut help: String,
+    ) {
+        if self.rules.ledger.excused.contains(&name.name.key) {
+            return;
+        }
+        match origin {
+            Some(origin) if !self.sees(origin.pack) => {
+                let pack = &self.rules[origin.pack].name;
+                help = format!("It belongs to the pack `{pack}`. Add a `use` line for that.");
+            }
+            Some(Origin { removed: Some((by, span)), .. }) if !self.sees(by) => {
+                return self.conflict(&format!("`{}`", name.name), (by, &span), &name.span);
+            }
+            Some(origin @ Origin { removed: Some(_), .. }) => {
+                return self.report(self.rules.use_of_removed(&name.name, &origin), &name.span);
+            }
+            _ => {}
+        }
+        let message = format!("There is no {noun} called `{}` to {verb}.", name.name);
+        self.fail(Code::MissingTarget, message, help, &name.span);
+    }
+}
+
+const CHECK_THE_PACK: &str =
+    "Check the spelling, and that this file has a `use` line for its game.";

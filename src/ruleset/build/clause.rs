@@ -1,0 +1,285 @@
+//! Flattens the items between braces into clauses.
+
+use std::sync::Arc;
+
+use super::member::is_choice;
+use super::{Builder, Mode, Part, routine};
+use crate::diagnostic::Code;
+use crate::ids::KindId;
+use crate::ruleset::ledger::Claim;
+use crate::ruleset::resolve::{Shape, Want, definition_in};
+use crate::ruleset::{
+    Callee, Clause, ClauseKind, Clauses, Expr, ExprKind, Grant, Guard, Member, Owner,
+};
+use crate::source::Span;
+use crate::syntax::ast::{self, Item, ItemKind, Operator};
+
+/// The braces being read, and the clauses so far.
+pub(super) struct Block {
+    /// Whose stats are in scope. For `change … where` it is the kind.
+    pub own: Owner,
+    pub mode: Mode,
+    /// The `order` of the next clause.
+    pub order: u32,
+    pub guards: Vec<Arc<Guard>>,
+    /// The kind and filter of the `every` block around.
+    pub every: Option<(KindId, Option<Arc<Expr>>)>,
+    pub clauses: Clauses,
+}
+
+impl Block {
+    pub fn new(own: Owner, mode: Mode, order: u32) -> Block {
+        Block { own, mode, order, guards: Vec::new(), every: None, clauses: Vec::new() }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn define(&mut self, part: &Part) {
+        let mut block = Block::new(part.owner, part.mode, part.entry.order);
+        let reported = self.found.diagnostics.len();
+        block.clauses.reserve_exact(part.body.items.len());
+        self.items(&mut block, &part.body.items);
+        if self.found.diagnostics.len() > reported && self.may_have_lost_a_base(part, &block) {
+            self.rules.ledger.incomplete.insert(part.owner);
+        }
+        self.await_checks(&[part.owner], &block.clauses);
+        self.attach(part.owner, block.clauses);
+    }
+
+    /// Whether a `name = value` was left out, which may have been a misspelt stat that is needed.
+    fn may_have_lost_a_base(&self, part: &Part, block: &Block) -> bool {
+        let is_setting = |item: &&Item| {
+            matches!(item.kind, ItemKind::Modifier { operation: ast::Operation::Set, .. })
+        };
+        let mut kept = block.clauses.iter();
+        !part.body.items.iter().filter(is_setting).all(|item| kept.any(|it| it.span == item.span))
+    }
+
+    fn items(&mut self, block: &mut Block, items: &[Item]) {
+        for item in items {
+            self.item(block, item);
+        }
+    }
+
+    pub(super) fn item(&mut self, block: &mut Block, item: &Item) {
+        if self.is_rejected(item) {
+            return;
+        }
+        if let Some(problem) = misplacement(block, item) {
+            self.excuse_members(std::slice::from_ref(item));
+            return self.misplaced(item, problem);
+        }
+        let (own, span) = (block.own, &item.span);
+        match &item.kind {
+            ItemKind::Modifier { target, operation, value, stacking } => {
+                if let Some(target) = self.target(block, target) {
+                    self.modify(block, target, *operation, value, stacking.as_ref(), item);
+                } else {
+                    self.check_value(block, value);
+                }
+            }
+            ItemKind::Stat(stat) => self.stat_clauses(block, stat, item),
+            ItemKind::Routine(routine) => self.routine_clause(block, routine, item),
+            ItemKind::Requires(needed) => {
+                let needed = self.resolver(own).requirement(needed);
+                self.emit(block, ClauseKind::Requires(needed), span);
+            }
+            ItemKind::Expect(expected) => {
+                let expected = self.resolver(own).requirement(expected);
+                self.emit(block, ClauseKind::Expect(expected), span);
+            }
+            ItemKind::Grant(granted) => {
+                for what in granted {
+                    let grant = self.grant(own, what);
+                    let span = if granted.len() == 1 { span } else { &what.span };
+                    self.emit(block, ClauseKind::Grant(grant), span);
+                }
+            }
+            ItemKind::When { condition, items, otherwise } => {
+                let condition = self.resolver(own).expr(condition);
+                if otherwise.is_empty() {
+                    return self.guarded(block, condition, false, items);
+                }
+                self.guarded(block, condition.clone(), false, items);
+                self.guarded(block, condition, true, otherwise);
+            }
+            ItemKind::Every { kind, filter, items } => {
+                let mut resolver = self.resolver(own);
+                let Some(kind) = resolver.kind(kind) else { return };
+                resolver.declare_element(Shape::Kind(kind), false);
+                let filter = filter.as_ref().map(|filter| Arc::new(resolver.expr(filter)));
+                block.every = Some((kind, filter));
+                self.items(block, items);
+                block.every = None;
+            }
+            ItemKind::Each { period, body } => {
+                let mut resolver = self.resolver(own);
+                let period = resolver.expr(period);
+                let body = routine::body(&mut resolver, body, true);
+                self.emit(block, ClauseKind::Each { period, body }, span);
+            }
+            ItemKind::Hook { timing, kind, routine, body } => {
+                if let Some(hook) = self.hook(own, *timing, (kind.as_ref(), routine), body) {
+                    self.emit(block, hook, span);
+                }
+            }
+            ItemKind::RemoveNamed { .. }
+            | ItemKind::RemoveModifiers(_)
+            | ItemKind::RemoveGrants(_) => {
+                self.removal_clauses(block, item);
+            }
+            ItemKind::Was(names) => {
+                if let Owner::Definition(def) = own {
+                    self.rules[def].was.extend(names.iter().map(|old| old.name.clone()));
+                }
+            }
+            ItemKind::Limit(limit) => self.limit(block, limit, span),
+            _ => {}
+        }
+    }
+
+    pub(super) fn emit(&mut self, block: &mut Block, kind: ClauseKind, span: &Span) {
+        // Hooks run in the order written. Otherwise a change lies over the pack's declarations.
+        let layer = match kind {
+            ClauseKind::Hook { .. } | ClauseKind::Each { .. } => Mode::Declaration,
+            _ => block.mode,
+        };
+        block.clauses.push(Arc::new(Clause {
+            kind,
+            guards: block.guards.clone(),
+            span: span.clone(),
+            pack: self.pack,
+            is_change: block.mode != Mode::Declaration,
+            is_sweeping: block.mode == Mode::Sweep,
+            order: block.order + layer as u32 * self.places,
+        }));
+        block.order += 1;
+    }
+
+    pub(super) fn misplaced(&mut self, item: &Item, problem: &str) {
+        let first_line = item.span.text().lines().next().unwrap_or_default();
+        let help = match &item.kind {
+            ItemKind::Requires(_) => "For a condition on every character, write `expect` instead.",
+            ItemKind::Change(_) => "Leave out the word `change`, or move this outside the braces.",
+            ItemKind::Stat(stat) if !matches!(stat.role, ast::Role::Key) => {
+                "Declare it there, and give only its value here: `name = …`."
+            }
+            _ => "Move it there, or delete it.",
+        };
+        self.fail(Code::NotAllowedHere, problem, help, &item.span.part(0, first_line.len()).trim());
+    }
+
+    fn guarded(&mut self, block: &mut Block, condition: Expr, negated: bool, items: &[Item]) {
+        let needs_active = !negated && asks_if_active(&condition);
+        block.guards.push(Arc::new(Guard { condition, negated, needs_active }));
+        self.items(block, items);
+        block.guards.pop();
+    }
+
+    fn grant(&mut self, own: Owner, what: &ast::Expr) -> Grant {
+        let what = self.resolver(own).wanting(what, &Want { is_list: true, ..Want::DEFINITION });
+        if let Some(def) = definition_in(&what) {
+            return Grant::One { def, key: None, inputs: Vec::new() };
+        }
+        let ExprKind::Call(call) = &what.kind else { return Grant::Many(what) };
+        let Callee::Value(callee) = &call.callee else { return Grant::Many(what) };
+        let Some(def) = definition_in(callee) else { return Grant::Many(what) };
+        let (mut key, mut inputs) = (None, Vec::new());
+        let key_stat = self.rules.key_of(def);
+        for argument in &call.arguments {
+            let stat = match &argument.name {
+                None => key_stat,
+                Some(name) => match self.rules.member(def, &name.key, self.pack) {
+                    Some(Member::Stat(stat)) => Some(stat),
+                    _ => continue,
+                },
+            };
+            match stat {
+                Some(stat) if Some(stat) != key_stat => inputs.push((stat, argument.clone())),
+                Some(_) if key.is_none() => key = Some(argument.value.clone()),
+                _ => self.fail(
+                    Code::WrongArguments,
+                    format!("It is not clear which stat of `{}` this is for.", callee.span.text()),
+                    "Put the stat's name before it, as in `Climb(rating = 2)`.",
+                    &argument.value.span,
+                ),
+            }
+        }
+        Grant::One { def, key, inputs }
+    }
+
+    fn limit(&mut self, block: &Block, limit: &ast::Expr, span: &Span) {
+        let Owner::Kind(kind) = block.own else { return };
+        let count = match &limit.kind {
+            ast::ExprKind::Invalid => return,
+            ast::ExprKind::None => Some(None),
+            ast::ExprKind::Number(count) => {
+                count.to_i64().and_then(|count| usize::try_from(count).ok()).map(Some)
+            }
+            _ => None,
+        };
+        let Some(count) = count else {
+            let help = "Write how many one character may hold, such as `limit 1`, or `limit none`.";
+            return self.fail(Code::WrongType, "A limit is a whole number.", help, &limit.span);
+        };
+        let what = format!("the limit of `{}`", self.rules[kind].name);
+        match self.rules.ledger.claims.get(&Claim::Limit(kind)).cloned() {
+            Some((pack, first)) if block.mode != Mode::Change && self.sees(pack) => {
+                self.needs_change(block.own, &what, (pack, &first), span);
+            }
+            _ if self.claim(Claim::Limit(kind), &what, span) => self.rules[kind].limit = count,
+            _ => {}
+        }
+    }
+}
+
+/// Where an item belongs, if not here.
+fn misplacement(block: &Block, item: &Item) -> Option<&'static str> {
+    use ItemKind as I;
+    let is_guarded = !block.guards.is_empty();
+    let is_direct = !is_guarded && block.mode != Mode::Sweep;
+    Some(match &item.kind {
+        I::Invalid(_) | I::Modifier { .. } | I::When { .. } => return None,
+        _ if block.every.is_some() => {
+            "An `every` block holds only modifiers, such as `cost -= 1`. This belongs outside it."
+        }
+        I::Use { .. } | I::Unit { .. } | I::Stacking(_) | I::Section { .. } | I::Kind(_) => {
+            "This belongs at the top level of a file, outside any braces."
+        }
+        I::Definition(..) | I::Table(_) | I::Test { .. } | I::Change(_) | I::ChangeWhere { .. } => {
+            "This belongs at the top level of a file, outside any braces."
+        }
+        I::Stat(stat) if is_guarded && !is_choice(stat) => "A stat is declared outside any `when`.",
+        I::Routine(_) if is_guarded => "A rule or an action is declared outside any `when`.",
+        I::RemoveNamed { .. } | I::RemoveModifiers(_) | I::RemoveGrants(_) if is_guarded => {
+            "A `remove` holds always, so it belongs outside any `when`."
+        }
+        I::Requires(_) if block.own == Owner::Character => {
+            "`requires` belongs inside a definition, a rule or an action."
+        }
+        I::Was(_) if !(is_direct && matches!(block.own, Owner::Definition(_))) => {
+            "`was` belongs directly inside a definition, or after the name of a stat."
+        }
+        I::Limit(_) if !(is_direct && matches!(block.own, Owner::Kind(_))) => {
+            "`limit` belongs directly inside a `kind`."
+        }
+        _ => return None,
+    })
+}
+
+/// Whether a condition can hold only while its definition is active.
+fn asks_if_active(condition: &Expr) -> bool {
+    let mut waiting = vec![condition];
+    while let Some(part) = waiting.pop() {
+        match &part.kind {
+            ExprKind::Binary(Operator::And, left, right) => waiting.extend([&**left, &**right]),
+            ExprKind::Member { of, name, .. }
+                if matches!(of.kind, ExprKind::Own) && name.is("active") =>
+            {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,302 @@
+//! Adds a pack to a ruleset. Everything is named first and resolved afterwards, so that the order
+//! of a pack's items does not matter.
+
+mod attach;
+mod change;
+mod clause;
+mod dangling;
+mod member;
+mod modifier;
+mod owner;
+mod removal;
+mod routine;
+mod stat;
+mod table;
+mod top_level;
+mod unit;
+mod verify;
+
+use ecow::EcoString;
+use rustc_hash::FxHashSet;
+
+use super::ledger::Claim;
+use super::resolve::{Findings, Resolver};
+use super::{Expr, ExprKind, Origin, Owner, Pack, Ruleset};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::ids::PackId;
+use crate::source::Span;
+use crate::syntax::ast::{self, Ident, Item, ItemKind};
+use crate::value::Value;
+
+/// The parsed files of one pack.
+pub struct PackSource {
+    /// A pack named `prompt` is what was typed at the prompt.
+    pub name: EcoString,
+    pub uses: Vec<PackId>,
+    /// `use` items are ignored.
+    pub items: Vec<ast::Item>,
+}
+
+/// Evaluates a list of definitions with no subject.
+type Select<'a> = &'a mut dyn FnMut(&Ruleset, &Expr) -> Result<Value>;
+
+impl Ruleset {
+    /// Adds a pack, and gives every mistake in it. Even after mistakes the ruleset is consistent.
+    ///
+    /// `select` evaluates the list of each `change … where`, before the pack alters anything.
+    pub fn add_pack(&mut self, pack: PackSource, select: Select) -> Vec<Box<Diagnostic>> {
+        let mut builder = Builder::new(self, &pack);
+        let entries = builder.number(&pack.items);
+        builder.excuse_invalid(&pack.items);
+        let sweeps = builder.select_sweeps(&entries, select);
+
+        builder.remove_named(&pack.items);
+        builder.declare_units(&pack.items);
+        let parts = builder.declare_owners(&entries);
+        builder.declare_globals(&pack.items);
+        for part in &parts {
+            builder.declare_members(part);
+        }
+
+        builder.define_globals(&pack.items);
+        let is_early =
+            |part: &&Part| !matches!((part.owner, part.mode), (Owner::Definition(_), Mode::Change));
+        parts.iter().filter(is_early).for_each(|part| builder.define(part));
+        sweeps.iter().for_each(|sweep| builder.apply_sweep(sweep));
+        parts.iter().filter(|part| !is_early(part)).for_each(|part| builder.define(part));
+        builder.define_top_level(&entries);
+
+        builder.verify(&parts);
+        builder.finish()
+    }
+}
+
+struct Builder<'r> {
+    rules: &'r mut Ruleset,
+    pack: PackId,
+    is_prompt: bool,
+    found: Findings,
+    /// How many places in the order of clauses the pack's items take up.
+    places: u32,
+    /// Items that are left out, for a reported mistake.
+    rejected: FxHashSet<*const Item>,
+    /// Checks that wait until the whole pack is in.
+    pending: Vec<verify::Pending>,
+    has_removed: bool,
+}
+
+/// An item at the top level, and its place in the order of clauses.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    item: &'a Item,
+    order: u32,
+}
+
+/// One pair of braces that belongs to a kind or a definition.
+struct Part<'a> {
+    owner: Owner,
+    mode: Mode,
+    body: &'a ast::Definition,
+    entry: Entry<'a>,
+}
+
+/// In the order in which they lie over one another within a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Mode {
+    Declaration,
+    /// `change … where`.
+    Sweep,
+    Change,
+}
+
+impl<'r> Builder<'r> {
+    fn new(rules: &'r mut Ruleset, source: &PackSource) -> Self {
+        let index = rules.packs.len();
+        let pack = PackId(index as u32);
+        let sees = |other: usize| {
+            other == Ruleset::PRELUDE_PACK.index()
+                || other == index
+                || source.uses.iter().any(|&used| rules.sees(used, PackId(other as u32)))
+        };
+        let sees = (0..=index).map(sees).collect();
+        rules.packs.push(Pack { name: source.name.clone(), sees });
+        Builder {
+            rules,
+            pack,
+            is_prompt: source.name == "prompt",
+            found: Findings::default(),
+            places: 0,
+            rejected: FxHashSet::default(),
+            pending: Vec::new(),
+            has_removed: false,
+        }
+    }
+
+    fn number<'a>(&mut self, items: &'a [Item]) -> Vec<Entry<'a>> {
+        let entry = |item: &'a Item| {
+            let order = self.rules.ledger.next_order + self.places;
+            self.places += most_clauses(item);
+            Entry { item, order }
+        };
+        items.iter().map(entry).collect()
+    }
+
+    /// Keeps quiet about the names that these broken items would have declared.
+    fn excuse_invalid(&mut self, items: &[Item]) {
+        for item in items {
+            if let ItemKind::Invalid(Some(name)) = &item.kind {
+                self.excuse(name);
+            }
+        }
+    }
+
+    fn excuse(&mut self, name: &Ident) {
+        self.rules.ledger.excused.insert(name.name.key.clone());
+    }
+
+    /// Keeps quiet about the names in a body that is left out.
+    fn excuse_members(&mut self, items: &[Item]) {
+        for item in items {
+            match &item.kind {
+                ItemKind::Invalid(Some(name)) => self.excuse(name),
+                ItemKind::Stat(stat) => self.excuse(&stat.name),
+                ItemKind::Routine(routine) => self.excuse(&routine.name),
+                ItemKind::Table(table) => self.excuse(&table.name),
+                ItemKind::Kind(body) | ItemKind::Definition(_, body) => self.excuse(&body.name),
+                _ => {}
+            }
+        }
+    }
+
+    fn finish(self) -> Vec<Box<Diagnostic>> {
+        self.rules.ledger.next_order += self.places * (Mode::Change as u32 + 1);
+        self.rules.reads_applier.extend(self.found.reads_applier);
+
+        let place = |span: &Span| (span.source.name.clone(), span.start, span.end);
+        let mut diagnostics = self.found.diagnostics;
+        let mut seen = FxHashSet::default();
+        // One clause can reach many definitions, and its mistake is still one mistake.
+        diagnostics.retain(|it| {
+            let related = it.related.first().map(|(span, _)| place(span));
+            seen.insert((it.code, it.span.as_ref().map(place), related))
+        });
+        diagnostics.sort_by_cached_key(|it| it.span.as_ref().map(place));
+        diagnostics
+    }
+
+    fn resolver(&mut self, own: Owner) -> Resolver<'_> {
+        Resolver::new(self.rules, &mut self.found, self.pack, own)
+    }
+
+    fn origin(&self, name: &Ident, span: &Span) -> Origin {
+        Origin {
+            pack: self.pack,
+            name_span: name.span.clone(),
+            span: span.clone(),
+            changes: Vec::new(),
+            removed: None,
+        }
+    }
+
+    fn sees(&self, pack: PackId) -> bool {
+        self.rules.sees(self.pack, pack)
+    }
+
+    /// Whether this pack may use the name again: it knows that the thing was removed.
+    fn is_vacated(&self, origin: &Origin) -> bool {
+        origin.removed.as_ref().is_some_and(|(by, _)| self.sees(*by))
+    }
+
+    fn reject(&mut self, item: &Item) {
+        self.rejected.insert(std::ptr::from_ref(item));
+    }
+
+    fn is_rejected(&self, item: &Item) -> bool {
+        self.rejected.contains(&std::ptr::from_ref(item))
+    }
+
+    fn fail(&mut self, code: Code, message: impl Into<String>, help: impl Into<String>, at: &Span) {
+        self.report(Diagnostic::error(code, message, help), at);
+    }
+
+    fn report(&mut self, error: Box<Diagnostic>, at: &Span) {
+        self.found.diagnostics.push(error.at(at));
+    }
+
+    /// `change` is how the first declaration could be altered instead, such as `change stat`.
+    fn duplicate(&mut self, name: &Ident, first: (PackId, &Span), change: Option<&str>) {
+        let (pack, first) = first;
+        let other = &self.rules[pack].name;
+        let help = match change {
+            _ if pack == self.pack => "Delete one of the two, or give it another name.".into(),
+            Some(change) if self.sees(pack) => {
+                format!(
+                    "To alter the first, write `{change} {}`; or choose another name.",
+                    name.span.text()
+                )
+            }
+            _ if self.sees(pack) => "Choose another name, or leave this one out.".into(),
+            _ => format!("Rename one of them, or do not load this pack together with `{other}`."),
+        };
+        let message = format!("`{}` is declared twice.", name.name);
+        let error = Diagnostic::error(Code::Duplicate, message, help);
+        self.report(error.also(first, "first declared here"), &name.span);
+    }
+
+    /// Two packs, neither of which uses the other, alter the same thing.
+    fn conflict(&mut self, what: &str, other: (PackId, &Span), at: &Span) {
+        let (this, that) = (&self.rules[self.pack].name, &self.rules[other.0].name);
+        let error = Diagnostic::error(
+            Code::Conflict,
+            format!(
+                "The packs `{that}` and `{this}` both alter {what}, and neither uses the other."
+            ),
+            "Delete one of the two, or give the pack that should win a `use` line for the other.",
+        );
+        let label = format!("`{that}` alters it here");
+        self.report(error.also(other.1, label), at);
+    }
+
+    fn set_twice(&mut self, what: &str, first: &Span, at: &Span) {
+        let error = Diagnostic::error(
+            Code::Duplicate,
+            format!("This sets {what} a second time."),
+            "Keep one of the two, or join them into one.",
+        );
+        self.report(error.also(first, "first set here"), at);
+    }
+
+    /// Records that this pack replaces something, unless another's replacement is in the way.
+    fn claim(&mut self, claim: Claim, what: &str, at: &Span) -> bool {
+        match self.rules.ledger.claims.get(&claim).cloned() {
+            Some((pack, span)) if !self.sees(pack) => self.conflict(what, (pack, &span), at),
+            Some((pack, span)) if pack == self.pack && !self.is_prompt => {
+                self.set_twice(what, &span, at);
+            }
+            _ => {
+                self.rules.ledger.claims.insert(claim, (self.pack, at.clone()));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// No fewer than the clauses that an item gives.
+fn most_clauses(item: &Item) -> u32 {
+    let all = |items: &[Item]| items.iter().map(most_clauses).sum::<u32>();
+    match &item.kind {
+        ItemKind::Kind(body) | ItemKind::Definition(_, body) => all(&body.items),
+        ItemKind::Change(item) => most_clauses(item),
+        ItemKind::ChangeWhere { items, .. } | ItemKind::Every { items, .. } => all(items),
+        ItemKind::When { items, otherwise, .. } => all(items) + all(otherwise),
+        ItemKind::Grant(each) | ItemKind::RemoveGrants(each) => each.len() as u32,
+        ItemKind::Stat(_) => 2,
+        _ => 1,
+    }
+}
+
+/// Stands for a formula until it has been resolved.
+fn placeholder(span: &Span) -> Expr {
+    Expr { kind: ExprKind::Invalid, span: span.clone() }
+}

@@ -1,0 +1,192 @@
+//! Bases and modifiers, and what they are aimed at.
+
+use super::Builder;
+use super::clause::Block;
+use crate::diagnostic::Code;
+use crate::name::Name;
+use crate::ruleset::naming::offer;
+use crate::ruleset::resolve::{Shape, Want, definition_in};
+use crate::ruleset::{Callee, ClauseKind, Expr, ExprKind, Member, Owner, Role, Target};
+use crate::syntax::ast::{self, Ident, Item, Operation};
+
+impl Builder<'_> {
+    pub(super) fn modify(
+        &mut self,
+        block: &mut Block,
+        target: Target,
+        operation: Operation,
+        value: &ast::Expr,
+        stacking: Option<&Ident>,
+        item: &Item,
+    ) {
+        let stat = &self.rules[target.stat()];
+        let (is_key, is_choice) =
+            (matches!(stat.role, Role::Key), matches!(stat.role, Role::Choice));
+        let (word, want) = (stat.name.identifier(), Want::of_type(stat.ty.as_ref()));
+        let is_base = operation == Operation::Set;
+        let value = self.value(block, value, &want, is_base);
+        let stacking = stacking.and_then(|name| self.stacking(name, operation));
+
+        let is_plain_top = matches!((block.own, &target), (Owner::Character, Target::Character(_)))
+            && block.guards.is_empty();
+        if is_key {
+            let help = "Give it in brackets after the name, as in `Language(\"Elvish\")`.";
+            let message = format!("`{word}` is a key, which nothing can alter.");
+            self.fail(Code::CannotAssign, message, help, &item.span);
+        } else if is_base
+            && is_plain_top
+            && !(is_choice && matches!(item.kind, ast::ItemKind::Stat(_)))
+        {
+            self.fail(
+                Code::NotAllowedHere,
+                format!("`{word}` has its formula already, and a bare `=` does not replace it."),
+                format!("Write `change {} {word} = …`.", if is_choice { "choose" } else { "stat" }),
+                &item.span,
+            );
+        } else {
+            self.emit(block, ClauseKind::Modify { target, operation, value, stacking }, &item.span);
+        }
+    }
+
+    /// Reports the mistakes in the value of a modifier that has no target.
+    pub(super) fn check_value(&mut self, block: &Block, value: &ast::Expr) {
+        self.value(block, value, &Want::ANYTHING, true);
+    }
+
+    fn value(&mut self, block: &Block, value: &ast::Expr, want: &Want, is_base: bool) -> Expr {
+        let mut resolver = self.resolver(block.own);
+        resolver.has_old = is_base;
+        if let Some((kind, _)) = block.every {
+            resolver.declare_element(Shape::Kind(kind), true);
+        }
+        resolver.wanting(value, want)
+    }
+
+    fn stacking(&mut self, written: &Ident, operation: Operation) -> Option<Name> {
+        let (rules, name) = (&*self.rules, &written.name);
+        let seen = rules.stackings.iter().filter(|(pack, _)| rules.sees(self.pack, *pack));
+        let known = seen.map(|(_, name)| name);
+        if !matches!(operation, Operation::Add | Operation::Subtract) {
+            let message = "Only a bonus or a penalty, with `+=` or `-=`, can be of a sort that does not stack.";
+            self.fail(
+                Code::NotAllowedHere,
+                message,
+                format!("Leave out `as {name}`."),
+                &written.span,
+            );
+        } else if let Some(declared) = known.clone().find(|known| *known == name) {
+            return Some(declared.clone());
+        } else if !rules.ledger.excused.contains(&name.key) {
+            let declare = format!("Declare it at the top level: `stacking {name}`.");
+            let help = offer(self.found.nearest(&name.key, known), &declare);
+            let message = format!("There is no sort of bonus called `{name}`.");
+            self.fail(Code::UnknownName, message, help, &written.span);
+        }
+        None
+    }
+
+    pub(super) fn target(&mut self, block: &Block, target: &ast::Expr) -> Option<Target> {
+        match (&target.kind, &block.every) {
+            (ast::ExprKind::Invalid, _) => None,
+            (ast::ExprKind::Name(name), _) => {
+                self.named_target(block, &Ident { name: name.clone(), span: target.span.clone() })
+            }
+            (ast::ExprKind::Member(of, name), Some(_)) if is_word(of, "it") => {
+                self.named_target(block, name)
+            }
+            (ast::ExprKind::Member(of, name), None) => self.dotted_target(block.own, of, name),
+            _ => {
+                let help = match block.every {
+                    Some(_) => "Inside `every`, write the stat's name alone: `cost -= 1`.",
+                    None => "Write a stat's name, as in `speed += 5 ft` or `Climb.bonus += 10%`.",
+                };
+                self.fail(
+                    Code::CannotAssign,
+                    "Only a stat can be set or modified.",
+                    help,
+                    &target.span,
+                );
+                None
+            }
+        }
+    }
+
+    fn named_target(&mut self, block: &Block, name: &Ident) -> Option<Target> {
+        let (own, key) = (block.own, &name.name.key);
+        let mut resolver = self.resolver(own);
+        if let Some((kind, filter)) = &block.every {
+            let stat = resolver.stat_of(Owner::Kind(*kind), name)?;
+            return Some(Target::Every { kind: *kind, filter: filter.clone(), stat });
+        }
+        let rules = resolver.rules;
+        match rules.member_in(own, key, resolver.pack) {
+            Some(Member::Stat(stat)) => return Some(Target::Own(stat)),
+            Some(Member::Routine(_)) => return resolver.stat_of(own, name).map(Target::Own),
+            None if resolver.certain_member(Shape::Character, key).is_some() => {
+                return resolver.stat_of(Owner::Character, name).map(Target::Character);
+            }
+            None => {}
+        }
+        if !resolver.is_orphan(own) && !resolver.is_accounted_for(&name.name, &name.span) {
+            let owners = [own, Owner::Character];
+            let known = owners.into_iter().flat_map(|it| rules.member_names(it, resolver.pack));
+            let word = name.name.identifier();
+            let declare = format!("To declare a new stat, write `stat {word} = …`.");
+            let help = offer(resolver.found.nearest(key, known), &declare);
+            self.fail(
+                Code::UnknownName,
+                format!("There is no stat called `{word}`."),
+                help,
+                &name.span,
+            );
+        }
+        None
+    }
+
+    fn dotted_target(&mut self, own: Owner, of: &ast::Expr, name: &Ident) -> Option<Target> {
+        let mut resolver = self.resolver(own);
+        let mut want = Want::DEFINITION;
+        want.preferred = resolver.kind_with_member(of, &name.name);
+        let of = resolver.wanting(of, &want);
+        let (def, key) = match &of.kind {
+            ExprKind::Invalid => return None,
+            ExprKind::Subject => {
+                return resolver.stat_of(Owner::Character, name).map(Target::Character);
+            }
+            ExprKind::Own => return resolver.stat_of(own, name).map(Target::Own),
+            ExprKind::Call(call) => match (&call.callee, &call.arguments[..]) {
+                (Callee::Value(def), [key]) if key.name.is_none() => {
+                    let def =
+                        definition_in(def).filter(|&def| resolver.rules.key_of(def).is_some());
+                    (def, Some(key.value.clone()))
+                }
+                _ => (None, None),
+            },
+            _ => (definition_in(&of), None),
+        };
+        if let Some(def) = def {
+            let stat = resolver.stat_of(Owner::Definition(def), name)?;
+            return Some(Target::Other { def, key, stat });
+        }
+        let (left, word) = (of.span.text(), name.name.identifier());
+        let help = match of.kind {
+            ExprKind::Kind(_) => {
+                format!("For all of them, write `every {left} {{ {word} += … }}`.")
+            }
+            _ if name.name.is("max") || name.name.is("base") => {
+                format!("Leave out `.{word}`: a modifier to `{left}` alters its formula.")
+            }
+            _ => format!(
+                "Name the definition itself, or write `every KIND where … {{ {word} += … }}`."
+            ),
+        };
+        let message =
+            format!("`{left}` is not one definition, so `{left}.{word}` cannot be modified.");
+        self.fail(Code::CannotAssign, message, help, &of.span.to(&name.span));
+        None
+    }
+}
+
+fn is_word(expr: &ast::Expr, word: &str) -> bool {
+    matches!(&expr.kind, ast::ExprKind::Name(name) if name.is(word))
+}

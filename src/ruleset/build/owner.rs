@@ -1,0 +1,261 @@
+//! Names kinds and definitions, and links each to what it extends.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builder, Entry, Mode, Part};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ids::{DefId, KindId};
+use crate::limits;
+use crate::ruleset::naming::capitalised;
+use crate::ruleset::{Definition, Kind, Meaning, Owner, Ruleset};
+use crate::syntax::ast::{self, Ident, ItemKind};
+use crate::value::DefHead;
+
+/// What this pack's kinds or definitions say they extend, in the order written.
+type Links<'a> = Vec<(Owner, Owner, &'a Ident)>;
+
+impl Builder<'_> {
+    /// Gives every body of a kind or definition, each after those that it inherits from.
+    pub(super) fn declare_owners<'a>(&mut self, entries: &[Entry<'a>]) -> Vec<Part<'a>> {
+        let mut parts = Vec::new();
+        let part = |owner, body, entry| Part { owner, mode: Mode::Declaration, body, entry };
+
+        for &entry in entries {
+            if let ItemKind::Kind(body) = &entry.item.kind {
+                match self.declare_kind(body, entry) {
+                    Some(kind) => parts.push(part(Owner::Kind(kind), body, entry)),
+                    None => self.leave_out(body),
+                }
+            }
+        }
+        let links = self.kind_links(&parts);
+        self.link(links);
+
+        let kinds = parts.len();
+        for &entry in entries {
+            if let ItemKind::Definition(kind, body) = &entry.item.kind {
+                match self.declare_definition(kind, body, entry) {
+                    Some(def) => parts.push(part(Owner::Definition(def), body, entry)),
+                    None => self.leave_out(body),
+                }
+            }
+        }
+        let links = parts[kinds..].iter().filter_map(|part| self.definition_link(part)).collect();
+        self.link(links);
+
+        parts.extend(entries.iter().filter_map(|&entry| self.changed_part(entry)));
+        parts.sort_by_cached_key(|part| {
+            let is_definition = matches!(part.owner, Owner::Definition(_));
+            let alike = |it: &Owner| matches!(it, Owner::Definition(_)) == is_definition;
+            (is_definition, self.rules.ancestry(part.owner).take_while(alike).count(), part.mode)
+        });
+        parts
+    }
+
+    fn leave_out(&mut self, body: &ast::Definition) {
+        self.excuse(&body.name);
+        self.excuse_members(&body.items);
+    }
+
+    /// A kind that the pack already sees is added to.
+    fn declare_kind(&mut self, body: &ast::Definition, entry: Entry) -> Option<KindId> {
+        let name = &body.name;
+        if let Some(&kind) = self.rules.kinds_by_name.get(&name.name.key) {
+            let origin = self.rules[kind].origin.clone();
+            if self.rules.visible(self.pack, &origin) {
+                return Some(kind);
+            } else if !self.is_vacated(&origin) {
+                self.duplicate(name, (origin.pack, &origin.name_span), None);
+                return None;
+            }
+        }
+        let kind = KindId(self.rules.kinds.len() as u32);
+        self.rules.kinds.push(Kind {
+            name: name.name.clone(),
+            origin: self.origin(name, &entry.item.span),
+            parent: (kind != Ruleset::ROOT_KIND).then_some(Ruleset::ROOT_KIND),
+            limit: None,
+            key: None,
+            members: Vec::new(),
+            clauses: Vec::new(),
+            definitions: Vec::new(),
+            by_name: FxHashMap::default(),
+        });
+        self.rules.kinds_by_name.insert(name.name.key.clone(), kind);
+        Some(kind)
+    }
+
+    fn kind_links<'a>(&mut self, parts: &[Part<'a>]) -> Links<'a> {
+        let mut links = Links::new();
+        let mut linked = FxHashMap::default();
+        for part in parts {
+            let (Owner::Kind(kind), Some(extends)) = (part.owner, &part.body.extends) else {
+                continue;
+            };
+            let Some(parent) = self.resolver(Owner::Character).kind(extends) else {
+                self.rules.ledger.orphans.insert(part.owner);
+                continue;
+            };
+            let is_new = self.rules[kind].origin.pack == self.pack;
+            match if is_new { linked.get(&kind).copied() } else { self.rules[kind].parent } {
+                None if is_new => {
+                    linked.insert(kind, parent);
+                    links.push((part.owner, Owner::Kind(parent), extends));
+                }
+                settled if settled == Some(parent) => {}
+                _ => self.fixed_parent(part.owner, extends),
+            }
+        }
+        links
+    }
+
+    pub(super) fn fixed_parent(&mut self, owner: Owner, extends: &Ident) {
+        self.rules.ledger.orphans.insert(owner);
+        self.fail(
+            Code::BadExtends,
+            format!(
+                "What {} extends was settled when it was declared.",
+                self.rules.describe(owner)
+            ),
+            "Leave out `extends`, or declare something new under another name.",
+            &extends.span,
+        );
+    }
+
+    fn declare_definition(
+        &mut self,
+        kind: &Ident,
+        body: &ast::Definition,
+        entry: Entry,
+    ) -> Option<DefId> {
+        let kind = self.resolver(Owner::Character).kind(kind)?;
+        let name = &body.name;
+        if let Some(&first) = self.rules[kind].by_name.get(&name.name.key)
+            && !self.is_vacated(&self.rules[first].origin)
+        {
+            let origin = self.rules[first].origin.clone();
+            let change = format!("change {}", self.rules[kind].name.identifier());
+            self.duplicate(name, (origin.pack, &origin.name_span), Some(&change));
+            return None;
+        }
+        let id = DefId(self.rules.definitions.len() as u32);
+        let kind_name = self.rules[kind].name.clone();
+        self.rules.definitions.push(Definition {
+            head: Arc::new(DefHead { id, name: name.name.clone(), kind, kind_name }),
+            origin: self.origin(name, &entry.item.span),
+            parent: None,
+            was: Vec::new(),
+            members: Vec::new(),
+            clauses: Vec::new(),
+        });
+        self.rules[kind].by_name.insert(name.name.key.clone(), id);
+        self.rules.definitions_by_name.entry(name.name.key.clone()).or_default().push(id);
+        let mut next = Some(kind);
+        while let Some(kind) = next {
+            self.rules[kind].definitions.push(id);
+            next = self.rules[kind].parent;
+        }
+        Some(id)
+    }
+
+    /// A parent is of the same kind, or of the nearest kind that this one extends.
+    fn definition_link<'a>(&mut self, part: &Part<'a>) -> Option<(Owner, Owner, &'a Ident)> {
+        let (Owner::Definition(def), Some(extends)) = (part.owner, &part.body.extends) else {
+            return None;
+        };
+        let (rules, name) = (&*self.rules, &extends.name);
+        let kind = rules[def].head.kind;
+        let candidates = (rules.kind_lineage(kind))
+            .filter_map(|kind| rules[kind].by_name.get(&name.key).copied())
+            .filter(|&parent| rules.visible(self.pack, &rules[parent].origin));
+        if let Some(parent) = candidates.min_by_key(|&parent| parent == def) {
+            return Some((part.owner, Owner::Definition(parent), extends));
+        }
+        match rules.definition_named(&name.key, self.pack) {
+            Meaning::Definition(other) => self.fail(
+                Code::BadExtends,
+                format!(
+                    "{} cannot extend {}, which is of another kind.",
+                    capitalised(&rules.describe(part.owner)),
+                    rules.describe(Owner::Definition(other))
+                ),
+                format!(
+                    "To give it to whoever holds this one, write `grant {}`.",
+                    name.identifier()
+                ),
+                &extends.span,
+            ),
+            _ => drop(self.resolver(Owner::Character).unknown_definition(
+                name,
+                Some(kind),
+                &extends.span,
+            )),
+        }
+        self.rules.ledger.orphans.insert(part.owner);
+        None
+    }
+
+    /// Makes the links, parents first, but for those that would close a circle or go too deep.
+    fn link(&mut self, links: Links) {
+        let mut waiting: FxHashMap<Owner, (Owner, &Ident)> =
+            links.iter().map(|&(child, parent, name)| (child, (parent, name))).collect();
+        for &(start, ..) in &links {
+            let mut path = Links::new();
+            let mut on_path = FxHashSet::default();
+            let mut child = start;
+            while let Some((parent, name)) = waiting.remove(&child) {
+                path.push((child, parent, name));
+                on_path.insert(child);
+                child = parent;
+            }
+            if on_path.contains(&child) {
+                let first = path.iter().position(|link| link.0 == child).unwrap_or(0);
+                self.circle(&path[first..]);
+                path.pop();
+            }
+            for &(child, parent, name) in path.iter().rev() {
+                self.set_parent(child, parent, name);
+            }
+        }
+    }
+
+    fn circle(&mut self, links: &[(Owner, Owner, &Ident)]) {
+        let Some((&(last, _, name), rest)) = links.split_last() else { return };
+        self.rules.ledger.orphans.insert(last);
+        let error = Diagnostic::error(
+            Code::BadExtends,
+            format!("{} ends up extending itself.", capitalised(&self.rules.describe(last))),
+            "Take out one `extends`, so that the line of parents has a beginning.",
+        );
+        let error = rest.iter().take(limits::INHERITANCE).fold(error, |error, (child, _, name)| {
+            error.also(&name.span, format!("{} extends this", self.rules.describe(*child)))
+        });
+        self.report(error, &name.span);
+    }
+
+    fn set_parent(&mut self, child: Owner, parent: Owner, name: &Ident) {
+        let alike = |it: &Owner| std::mem::discriminant(it) == std::mem::discriminant(&parent);
+        if self.rules.ancestry(parent).take_while(alike).count() > limits::INHERITANCE {
+            let is_reported = self.resolver(parent).is_orphan(parent);
+            self.rules.ledger.orphans.insert(child);
+            if !is_reported {
+                self.fail(
+                    Code::TooDeep,
+                    format!("This line of parents is more than {} long.", limits::INHERITANCE),
+                    "Extend something nearer its beginning.",
+                    &name.span,
+                );
+            }
+            return;
+        }
+        match (child, parent) {
+            (Owner::Kind(child), Owner::Kind(parent)) => self.rules[child].parent = Some(parent),
+            (Owner::Definition(child), Owner::Definition(parent)) => {
+                self.rules[child].parent = Some(parent);
+            }
+            _ => {}
+        }
+    }
+}

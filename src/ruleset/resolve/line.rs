@@ -1,0 +1,66 @@
+//! Resolves what is typed at the prompt.
+
+use super::{Findings, Place, Resolver, Want};
+use crate::character::CharRef;
+use crate::diagnostic::Diagnostic;
+use crate::ids::{KindId, PackId};
+use crate::name::Name;
+use crate::ruleset::{Expr, Owner, Ruleset, Type};
+use crate::syntax::ast;
+
+/// The names that a line can use besides those of the rules.
+pub struct LineScope<'a> {
+    /// The first locals, in order.
+    pub variables: &'a [(Name, Option<Type>)],
+    pub characters: &'a [CharRef],
+    /// [`Ruleset::EVERY_PACK`] at the prompt.
+    pub pack: PackId,
+}
+
+pub struct Resolved {
+    pub expr: Expr,
+    /// What a `let` outside any block declares; it takes the next local.
+    pub declared: Vec<(Name, Option<Type>)>,
+    pub diagnostics: Vec<Box<Diagnostic>>,
+}
+
+impl Ruleset {
+    pub fn resolve_line(&self, expr: &ast::Expr, scope: &LineScope) -> Resolved {
+        self.resolve_wanting(expr, &Want::ANYTHING, scope)
+    }
+
+    /// Resolves an expression that stands where a definition is expected.
+    pub fn resolve_definition(
+        &self,
+        expr: &ast::Expr,
+        kind: Option<KindId>,
+        scope: &LineScope,
+    ) -> Resolved {
+        let want = Want { kinds: kind.into_iter().collect(), ..Want::DEFINITION };
+        self.resolve_wanting(expr, &want, scope)
+    }
+
+    /// Resolves a value for a parameter or stat of the given type.
+    pub fn resolve_typed(
+        &self,
+        expr: &ast::Expr,
+        ty: Option<&Type>,
+        scope: &LineScope,
+    ) -> Resolved {
+        self.resolve_wanting(expr, &Want::of_type(ty), scope)
+    }
+
+    fn resolve_wanting(&self, expr: &ast::Expr, want: &Want, scope: &LineScope) -> Resolved {
+        let mut found = Findings::default();
+        let mut resolver = Resolver::new(self, &mut found, scope.pack, Owner::Character);
+        resolver.place = Place::Prompt;
+        resolver.characters = scope.characters;
+        for (name, ty) in scope.variables {
+            resolver.declare(name, ty.clone());
+        }
+        let expr = resolver.wanting(expr, want);
+        let added = resolver.locals.into_iter().skip(scope.variables.len());
+        let declared = added.map(|local| (local.name, local.ty)).collect();
+        Resolved { expr, declared, diagnostics: found.diagnostics }
+    }
+}

@@ -1,0 +1,143 @@
+//! Literals, which are worked out once, here.
+
+use std::convert::Infallible;
+
+use rustc_hash::FxHashMap;
+
+use super::{Resolver, Want};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dice::Term;
+use crate::ids::DefId;
+use crate::ruleset::naming::offer;
+use crate::ruleset::{Expr, ExprKind};
+use crate::source::Span;
+use crate::syntax::ast::{self, Ident, Operator};
+use crate::value::{self, Value};
+
+impl Resolver<'_> {
+    pub(super) fn with_unit(&mut self, amount: &ast::Expr, unit: &Ident, span: &Span) -> ExprKind {
+        let amount = self.expr(amount);
+        let Some(unit) = self.rules.unit_named(&unit.name.key, self.pack) else {
+            return self.unknown_unit(unit);
+        };
+        match &amount.kind {
+            ExprKind::Constant(amount) => match value::with_unit(amount, unit) {
+                Ok(quantity) => ExprKind::Constant(quantity),
+                Err(error) => self.report(error, span),
+            },
+            _ => ExprKind::WithUnit(Box::new(amount), unit.clone()),
+        }
+    }
+
+    fn unknown_unit(&mut self, unit: &Ident) -> ExprKind {
+        let (rules, name) = (self.rules, &unit.name);
+        if rules.ledger.excused.contains(&name.key) {
+            return ExprKind::Invalid;
+        }
+        let help = if self.local(&name.key).is_some() || rules.globals.contains_key(&name.key) {
+            format!("To multiply, write `* {name}`.")
+        } else {
+            let known = rules.ledger.units.values().flatten();
+            let known = known.filter(|it| rules.sees(self.pack, it.pack)).map(|it| &it.name);
+            let declare = format!("Declare it with `unit {name}`, or `unit {name} = 6 seconds`.");
+            offer(self.found.nearest(&name.key, known), &declare)
+        };
+        self.fail(Code::UnknownName, format!("There is no unit called `{name}`."), help, &unit.span)
+    }
+
+    pub(super) fn dice(&mut self, term: &Term<ast::Expr>, span: &Span) -> ExprKind {
+        let Ok(term) = term.try_map(&mut |number| Ok::<_, Infallible>(self.expr(number)));
+        let literal = term.try_map(&mut |number| constant(number).ok_or(()));
+        match literal.map(value::dice_term) {
+            Ok(Ok(dice)) => ExprKind::Constant(dice),
+            Ok(Err(error)) => self.report(error, span),
+            Err(()) => ExprKind::Dice(Box::new(term)),
+        }
+    }
+
+    pub(super) fn negate(&mut self, operand: &ast::Expr) -> ExprKind {
+        let operand = self.boxed(operand);
+        match &operand.kind {
+            ExprKind::Constant(literal) => value::negate(literal).ok().map(ExprKind::Constant),
+            _ => None,
+        }
+        .unwrap_or(ExprKind::Negate(operand))
+    }
+
+    pub(super) fn record(&mut self, fields: &[(Ident, ast::Expr)]) -> ExprKind {
+        let mut seen = FxHashMap::default();
+        let mut record = Vec::with_capacity(fields.len());
+        for (field, value) in fields {
+            if let Some(first) = seen.insert(&field.name.key, &field.span) {
+                let error = Diagnostic::error(
+                    Code::Duplicate,
+                    format!("`{}` is given twice in this record.", field.name),
+                    "Delete one, or give it another name.",
+                );
+                self.report(error.also(first, "first given here"), &field.span);
+            }
+            self.found.fields.insert(field.name.clone());
+            record.push((field.name.clone(), self.expr(value)));
+        }
+        ExprKind::Record(record)
+    }
+
+    pub(super) fn by(
+        &mut self,
+        of: &ast::Expr,
+        rows: &[ast::Row],
+        listed: bool,
+        want: &Want,
+    ) -> ExprKind {
+        let of = self.boxed(of);
+        let mut steps = Vec::with_capacity(rows.len());
+        for row in rows {
+            let key = match &row.key {
+                ast::RowKey::One(key) => Some(self.expr(key)),
+                _ => None,
+            };
+            let value = self.wanting(&row.value, want);
+            if key.as_ref().is_some_and(|key| matches!(key.kind, ExprKind::Invalid)) {
+                continue;
+            }
+            match key.as_ref().and_then(constant) {
+                Some(Value::Number(from)) => steps.push((from, value)),
+                _ => drop(self.fail(
+                    Code::TableKey,
+                    "Each row of a `by` starts with one plain number.",
+                    "Write the number at which the row begins: `by level { 1: 0, 4: 2 }`.",
+                    &row.key_span,
+                )),
+            }
+        }
+        if steps.len() < rows.len() {
+            return ExprKind::Invalid;
+        }
+        ExprKind::By { of, rows: steps, listed }
+    }
+}
+
+/// The value of a literal, or of a little arithmetic on literals, such as `1/2`.
+pub fn constant(expr: &Expr) -> Option<Value> {
+    fn within(depth: usize, expr: &Expr) -> Option<Value> {
+        let part = |part: &Expr| within(depth.checked_sub(1)?, part);
+        match &expr.kind {
+            ExprKind::Constant(value) => Some(value.clone()),
+            ExprKind::Negate(operand) => value::negate(&part(operand)?).ok(),
+            ExprKind::WithUnit(amount, unit) => value::with_unit(&part(amount)?, unit).ok(),
+            ExprKind::Binary(operator @ Operator::Arithmetic(_), left, right) => {
+                value::binary(*operator, &part(left)?, &part(right)?).ok()
+            }
+            _ => None,
+        }
+    }
+    within(4, expr)
+}
+
+/// The definition that an expression names outright.
+pub fn definition_in(expr: &Expr) -> Option<DefId> {
+    match &expr.kind {
+        ExprKind::Constant(Value::Definition(def)) => Some(def.id()),
+        _ => None,
+    }
+}

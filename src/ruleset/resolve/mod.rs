@@ -1,0 +1,250 @@
+//! Turns the syntax of an expression into code, giving every name its meaning.
+
+mod call;
+mod findings;
+mod line;
+mod literal;
+mod member;
+mod name;
+mod shape;
+mod statement;
+mod types;
+
+pub(super) use findings::Findings;
+pub use line::{LineScope, Resolved};
+pub(super) use literal::{constant, definition_in};
+pub(super) use shape::{Shape, Want};
+
+use super::{Builtin, Expr, ExprKind, Local, Owner, Requirement, Ruleset, Type};
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dice::{Arithmetic, Comparison};
+use crate::ids::PackId;
+use crate::name::Name;
+use crate::source::Span;
+use crate::syntax::ast::{self, Operator};
+use crate::value::Value;
+
+/// What every definition has without declaring it.
+pub const INTRINSICS: [&str; 5] = ["name", "active", "gained_at", "time_left", "applier"];
+
+/// Resolves one formula or body.
+pub(super) struct Resolver<'a> {
+    pub rules: &'a Ruleset,
+    pub found: &'a mut Findings,
+    pub pack: PackId,
+    /// What the code is written in.
+    pub own: Owner,
+    pub place: Place,
+    /// Whether something stands before this for `old` to mean.
+    pub has_old: bool,
+    characters: &'a [CharRef],
+    locals: Vec<Variable>,
+    /// The `where` and `every` around the code, outermost first.
+    elements: Vec<Element>,
+    /// Inside `probability` and its like, where whatever is changed is put back.
+    in_trial: bool,
+}
+
+/// What sort of code this is, which decides what it may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Of a stat, table, modifier or condition.
+    Formula,
+    /// A rule, or a hook on one.
+    Rule,
+    /// An action, a hook on one, an `each` block or a test.
+    Action,
+    Prompt,
+}
+
+struct Variable {
+    name: Name,
+    ty: Option<Type>,
+    shape: Shape,
+    /// If it is a list, of what.
+    items: Shape,
+}
+
+#[derive(Clone, Copy)]
+struct Element {
+    local: Local,
+    /// In the value of an `every` block, the definition's own stats come before the element's.
+    after_own: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(rules: &'a Ruleset, found: &'a mut Findings, pack: PackId, own: Owner) -> Self {
+        Resolver {
+            rules,
+            found,
+            pack,
+            own,
+            place: Place::Formula,
+            has_old: false,
+            characters: &[],
+            locals: Vec::new(),
+            elements: Vec::new(),
+            in_trial: false,
+        }
+    }
+
+    pub fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        self.wanting(expr, &Want::ANYTHING)
+    }
+
+    /// Resolves an expression whose surroundings say what it should be.
+    pub fn wanting(&mut self, expr: &ast::Expr, want: &Want) -> Expr {
+        let kind = stacker::maybe_grow(128 << 10, 2 << 20, || self.kind_of(expr, want));
+        Expr { kind, span: expr.span.clone() }
+    }
+
+    /// Resolves a value for something of the given type.
+    pub fn typed(&mut self, expr: &ast::Expr, ty: Option<&Type>) -> Expr {
+        self.wanting(expr, &Want::of_type(ty))
+    }
+
+    pub fn requirement(&mut self, requirement: &ast::Requirement) -> Requirement {
+        Requirement {
+            condition: self.expr(&requirement.condition),
+            message: requirement.message.as_ref().map(|message| self.expr(message)),
+        }
+    }
+
+    pub fn declare(&mut self, name: &Name, ty: Option<Type>) -> Local {
+        let shape = Shape::of_type(ty.as_ref());
+        self.locals.push(Variable { name: name.clone(), ty, shape, items: Shape::Unknown });
+        self.locals.len() - 1
+    }
+
+    pub fn declare_shaped(&mut self, name: &Name, shape: Shape) -> Local {
+        self.locals.push(Variable { name: name.clone(), ty: None, shape, items: Shape::Unknown });
+        self.locals.len() - 1
+    }
+
+    /// Declares `it`, and brings its members into scope.
+    pub fn declare_element(&mut self, shape: Shape, after_own: bool) -> Local {
+        let local = self.declare_shaped(&Name::new("it"), shape);
+        self.elements.push(Element { local, after_own });
+        local
+    }
+
+    pub fn local_names(&self) -> Vec<Name> {
+        self.locals.iter().map(|local| local.name.clone()).collect()
+    }
+
+    fn kind_of(&mut self, expr: &ast::Expr, want: &Want) -> ExprKind {
+        use ast::ExprKind as A;
+        let span = &expr.span;
+        match &expr.kind {
+            A::Invalid => ExprKind::Invalid,
+            A::None => ExprKind::Constant(Value::None),
+            A::Truth(truth) => ExprKind::Constant(Value::Truth(*truth)),
+            A::Number(number) => ExprKind::Constant(Value::Number(number.clone())),
+            A::Text(text) if want.text_is_name => self.text_as_name(text, want, span),
+            A::Text(text) => ExprKind::Constant(Value::Text(text.clone())),
+            A::Template(parts) => ExprKind::Template(parts.iter().map(|p| self.expr(p)).collect()),
+            A::WithUnit(amount, unit) => self.with_unit(amount, unit, span),
+            A::Dice(term) => self.dice(term, span),
+            A::List(items) => ExprKind::List(items.iter().map(|i| self.wanting(i, want)).collect()),
+            A::Record(fields) => self.record(fields),
+            A::Name(name) => self.name(name, want, span),
+            A::Member(of, name) => self.member(of, name),
+            A::Index(of, index) => self.index(of, index),
+            A::Call(callee, arguments) => self.call(callee, arguments, want, span),
+            A::Negate(operand) => self.negate(operand),
+            A::Not(operand) => ExprKind::Not(self.boxed(operand)),
+            A::Has(what) => {
+                let argument = ast::Argument { name: None, value: (**what).clone() };
+                self.builtin(Builtin::Has, None, &[argument], span)
+            }
+            A::Roll(operand) => ExprKind::Roll(self.boxed(operand)),
+            A::Binary(operator, left, right) => self.binary(*operator, left, right, want),
+            A::Where(list, filter) => {
+                let list = self.wanting(list, &Want { is_list: true, ..want.clone() });
+                self.filtered(list, filter)
+            }
+            A::By { of, rows, listed } => self.by(of, rows, *listed, want),
+            A::If { condition, then, otherwise } => ExprKind::If {
+                condition: self.boxed(condition),
+                then: Box::new(self.wanting(then, want)),
+                otherwise: otherwise.as_ref().map(|it| Box::new(self.wanting(it, want))),
+            },
+            A::Block(statements) => {
+                let outer = self.locals.len();
+                let block = self.statements(statements, want);
+                self.locals.truncate(outer);
+                block
+            }
+            _ => self.statement(expr),
+        }
+    }
+
+    fn statements(&mut self, statements: &[ast::Expr], want: &Want) -> ExprKind {
+        let Some((last, rest)) = statements.split_last() else {
+            return ExprKind::Block(Vec::new());
+        };
+        let mut block = Vec::with_capacity(statements.len());
+        block.extend(rest.iter().map(|statement| self.expr(statement)));
+        block.push(self.wanting(last, want));
+        ExprKind::Block(block)
+    }
+
+    /// `list where filter`.
+    pub fn filtered(&mut self, list: Expr, filter: &ast::Expr) -> ExprKind {
+        let element = self.declare_element(self.item_shape(&list), false);
+        let filter = self.boxed(filter);
+        self.elements.pop();
+        self.locals.truncate(element);
+        ExprKind::Where { list: Box::new(list), element, filter }
+    }
+
+    /// One side of a comparison settles an ambiguous name on the other.
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        want: &Want,
+    ) -> ExprKind {
+        let (left, right) = match operator {
+            Operator::In => {
+                let right = self.expr(right);
+                (self.wanting(left, &self.leaning_to(self.item_shape(&right))), right)
+            }
+            Operator::Compare(Comparison::Equal | Comparison::NotEqual) => {
+                let left = self.expr(left);
+                let right = self.wanting(right, &self.leaning_to(self.shape(&left)));
+                (left, right)
+            }
+            Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) if want.is_list => {
+                (self.wanting(left, want), self.wanting(right, want))
+            }
+            _ => (self.expr(left), self.expr(right)),
+        };
+        ExprKind::Binary(operator, Box::new(left), Box::new(right))
+    }
+
+    fn boxed(&mut self, expr: &ast::Expr) -> Box<Expr> {
+        Box::new(self.expr(expr))
+    }
+
+    fn optional(&mut self, expr: &Option<Box<ast::Expr>>) -> Option<Box<Expr>> {
+        expr.as_ref().map(|expr| self.boxed(expr))
+    }
+
+    fn fail(
+        &mut self,
+        code: Code,
+        message: impl Into<String>,
+        help: impl Into<String>,
+        at: &Span,
+    ) -> ExprKind {
+        self.report(Diagnostic::error(code, message, help), at)
+    }
+
+    fn report(&mut self, error: Box<Diagnostic>, at: &Span) -> ExprKind {
+        self.found.diagnostics.push(error.at(at));
+        ExprKind::Invalid
+    }
+}

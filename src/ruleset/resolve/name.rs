@@ -1,0 +1,321 @@
+//! What a bare name means.
+
+use strum::IntoEnumIterator;
+
+use super::{Element, INTRINSICS, Resolver, Shape, Want, call};
+use crate::diagnostic::Code;
+use crate::ids::{DefId, KindId, StatId};
+use crate::name::{Key, Name};
+use crate::ruleset::naming::{offer, unknown, with_article};
+use crate::ruleset::{
+    Builtin, Call, Callee, Expr, ExprKind, Local, Meaning, Member, Owner, Role, Ruleset, TypeOption,
+};
+use crate::source::Span;
+use crate::value::{DefRef, Function, Value};
+
+/// The outcome of a lookup, which reports nothing.
+pub(super) enum Found {
+    Code(ExprKind),
+    Ambiguous(Vec<DefId>),
+    Nothing,
+}
+
+impl Resolver<'_> {
+    pub(super) fn name(&mut self, name: &Name, want: &Want, span: &Span) -> ExprKind {
+        let found = self.look_up(name, want, span);
+        let code = self.settle(found, name, want, span);
+        match &code {
+            ExprKind::Call(call) => self.check_callee(&call.callee, span),
+            ExprKind::Table(table) if self.rules[*table].on.is_none() => {
+                return self.fail(
+                    Code::WrongArguments,
+                    format!("The table `{name}` needs to be told which row to read."),
+                    format!("Put the key in square brackets: `{name}[…]`."),
+                    span,
+                );
+            }
+            _ => {}
+        }
+        code
+    }
+
+    /// Reports a lookup that failed.
+    pub(super) fn settle(&mut self, found: Found, name: &Name, want: &Want, at: &Span) -> ExprKind {
+        match found {
+            Found::Code(ExprKind::Old) if !self.has_old => self.nothing_before(at),
+            Found::Code(code) => code,
+            Found::Ambiguous(among) => self.report(self.rules.ambiguous(name, &among), at),
+            Found::Nothing => self.unknown(name, want, at),
+        }
+    }
+
+    pub fn nothing_before(&mut self, at: &Span) -> ExprKind {
+        self.fail(
+            Code::NothingBefore,
+            "`old` means what stood here before, and nothing did.",
+            "Write the value itself. `old` belongs where `=`, a row or a rule replaces another.",
+            at,
+        )
+    }
+
+    pub(super) fn look_up(&mut self, name: &Name, want: &Want, span: &Span) -> Found {
+        if let Some(local) = self.local(&name.key) {
+            return Found::Code(ExprKind::Local(local));
+        }
+        if want.is_list
+            && let Some(kind) = self.rules.kind_named(&name.key, self.pack)
+            && !self.names_a_list(&name.key)
+        {
+            return Found::Code(ExprKind::Kind(kind));
+        }
+        let is_character = want.kinds.is_empty() && self.character(name).is_some();
+        if want.definitions_first && !is_character && !name.is("own") && !name.is("self") {
+            match self.definition(&name.key, &want.kinds, want) {
+                Found::Nothing => {}
+                found => return found,
+            }
+        }
+        self.within(self.elements.len(), name, want, span)
+    }
+
+    pub(super) fn local(&self, key: &Key) -> Option<Local> {
+        self.locals.iter().rposition(|local| local.name.key == *key)
+    }
+
+    /// Looks among the members of the outermost `depth` elements, and then beyond them.
+    fn within(&mut self, depth: usize, name: &Name, want: &Want, span: &Span) -> Found {
+        let Some(&Element { local, after_own }) = self.elements[..depth].last() else {
+            return self.beyond_elements(name, want, span);
+        };
+        if after_own && let Some(own) = self.own_member(name, span) {
+            return Found::Code(own);
+        }
+        let shape = self.locals[local].shape;
+        let is_definition = matches!(shape, Shape::Kind(_) | Shape::Definition(_));
+        let intrinsic = INTRINSICS.iter().any(|word| name.is(word))
+            && (is_definition || shape == Shape::Unknown)
+            || (shape == Shape::Character && name.is("name"));
+        if !intrinsic && self.possible_members(shape, &name.key).is_empty() {
+            return self.within(depth - 1, name, want, span);
+        }
+        self.note_applier(name, shape);
+        let certain = (intrinsic && shape != Shape::Unknown)
+            || self.certain_member(shape, &name.key).is_some();
+        let outside =
+            if certain { Found::Nothing } else { self.within(depth - 1, name, want, span) };
+        let otherwise = match outside {
+            Found::Code(kind) => Some(Box::new(Expr { kind, span: span.clone() })),
+            _ => None,
+        };
+        let (name, pack) = (name.clone(), self.pack);
+        Found::Code(ExprKind::Element { element: local, name, pack, otherwise })
+    }
+
+    pub(super) fn beyond_elements(&mut self, name: &Name, want: &Want, span: &Span) -> Found {
+        if let Some(own) = self.own_member(name, span) {
+            return Found::Code(own);
+        }
+        let rules = self.rules;
+        // What an unrelated pack removed must not quietly become something else of that name.
+        if let Some((_, origin)) = rules.globals.get(&name.key).map(|&it| rules.global(it))
+            && origin.removed.as_ref().is_some_and(|(by, _)| !rules.sees(self.pack, *by))
+            && rules.sees(self.pack, origin.pack)
+        {
+            return Found::Nothing;
+        }
+        Found::Code(match rules.meaning(&name.key, self.pack) {
+            Meaning::Stat(stat) => ExprKind::Stat(stat),
+            Meaning::Routine(routine) => bare_call(Callee::Routine(routine)),
+            Meaning::Table(table) => ExprKind::Table(table),
+            Meaning::Kind(kind) => ExprKind::Kind(kind),
+            meaning => match (self.character(name), name.key.as_str()) {
+                (Some(character), _) => character,
+                (None, "self") => ExprKind::Subject,
+                (None, "own") if self.own != Owner::Character => ExprKind::Own,
+                (None, "old") if self.has_old || meaning == Meaning::Nothing => ExprKind::Old,
+                _ if meaning != Meaning::Nothing => return self.definition(&name.key, &[], want),
+                (None, "everyone") => ExprKind::Everyone,
+                _ => return Found::Nothing,
+            },
+        })
+    }
+
+    fn own_member(&mut self, name: &Name, span: &Span) -> Option<ExprKind> {
+        if self.own == Owner::Character {
+            return None;
+        }
+        match self.rules.member_in(self.own, &name.key, self.pack) {
+            Some(Member::Stat(stat)) => Some(ExprKind::OwnStat(stat)),
+            Some(Member::Routine(routine)) => Some(bare_call(Callee::OwnRoutine(routine))),
+            None if INTRINSICS.iter().any(|word| name.is(word)) => {
+                self.note_applier(name, Shape::of_owner(self.own));
+                let of = Box::new(Expr { kind: ExprKind::Own, span: span.clone() });
+                Some(ExprKind::Member { of, name: name.clone(), pack: self.pack })
+            }
+            None => None,
+        }
+    }
+
+    /// Records that effects of this shape must remember who applied them.
+    pub(super) fn note_applier(&mut self, name: &Name, of: Shape) {
+        if name.is("applier") {
+            self.found.reads_applier.insert(of.owner().unwrap_or(Owner::Kind(Ruleset::ROOT_KIND)));
+        }
+    }
+
+    fn character(&self, name: &Name) -> Option<ExprKind> {
+        let character = self.characters.iter().find(|it| it.name() == Some(name))?;
+        Some(ExprKind::Constant(Value::Character(character.clone())))
+    }
+
+    fn names_a_list(&self, key: &Key) -> bool {
+        let is_list = |stat: StatId| {
+            let stat = &self.rules[stat];
+            matches!(stat.role, Role::Choice)
+                || stat.ty.as_ref().is_some_and(|ty| ty.0.contains(&TypeOption::List))
+        };
+        [Shape::of_owner(self.own), Shape::Character].into_iter().any(
+            |shape| matches!(self.certain_member(shape, key), Some(Member::Stat(it)) if is_list(it)),
+        )
+    }
+
+    /// The definition of that name among some kinds, or among all if none are given.
+    pub(super) fn definition(&self, key: &Key, kinds: &[KindId], want: &Want) -> Found {
+        let rules = self.rules;
+        let mut among: Vec<DefId> = (rules.definitions_by_name.get(key).into_iter().flatten())
+            .copied()
+            .filter(|&def| rules.visible(self.pack, &rules[def].origin))
+            .filter(|&def| kinds.is_empty() || kinds.iter().any(|&kind| rules.is_a(def, kind)))
+            .collect();
+        let mut narrow = |keep: &dyn Fn(DefId) -> bool| {
+            if among.iter().any(|&def| keep(def)) {
+                among.retain(|&def| keep(def));
+            }
+        };
+        narrow(&|def| want.preferred.is_some_and(|kind| rules.is_a(def, kind)));
+        narrow(&|def| self.own == Owner::Definition(def));
+        narrow(&|def| kinds.contains(&rules[def].head.kind));
+        match among[..] {
+            [] => Found::Nothing,
+            [def] if want.keeps_own && self.own == Owner::Definition(def) => {
+                Found::Code(ExprKind::Own)
+            }
+            [def] => {
+                Found::Code(ExprKind::Constant(Value::Definition(DefRef::bare(&rules[def].head))))
+            }
+            _ => Found::Ambiguous(among),
+        }
+    }
+
+    pub(super) fn text_as_name(&mut self, text: &str, want: &Want, span: &Span) -> ExprKind {
+        let name = Name::new(text);
+        match self.definition(&name.key, &want.kinds, want) {
+            Found::Nothing => self.unknown_definition(&name, want.kinds.first().copied(), span),
+            found => self.settle(found, &name, want, span),
+        }
+    }
+
+    pub fn unknown_definition(&mut self, name: &Name, kind: Option<KindId>, at: &Span) -> ExprKind {
+        if self.is_accounted_for(name, at) {
+            return ExprKind::Invalid;
+        }
+        let (rules, kind) = (self.rules, kind.unwrap_or(Ruleset::ROOT_KIND));
+        let kind_name = &rules[kind].name;
+        let help = match rules.definition_named(&name.key, self.pack) {
+            Meaning::Definition(other) => format!(
+                "`{name}` is {}, and {} is needed here.",
+                with_article(&rules[other].head.kind_name.text),
+                with_article(&kind_name.text)
+            ),
+            _ => offer(
+                self.found.nearest(&name.key, rules.definition_names(kind, self.pack)),
+                &format!("`list {}` shows those there are.", kind_name.identifier()),
+            ),
+        };
+        self.fail(Code::UnknownName, format!("There is no {kind_name} called `{name}`."), help, at)
+    }
+
+    /// Whether a name that was not found needs no further report: its declaration has a reported
+    /// mistake, or it was removed, which is reported now.
+    pub fn is_accounted_for(&mut self, name: &Name, at: &Span) -> bool {
+        let rules = self.rules;
+        if rules.ledger.excused.contains(&name.key) {
+            return true;
+        }
+        let members = rules.ledger.members.get(&name.key).into_iter().flatten();
+        let mut members = members.map(|&member| rules.origin_of(member));
+        let removed = (rules.removed_named(&name.key, self.pack))
+            .or_else(|| members.find(|origin| origin.removed.is_some()));
+        removed.map(|origin| self.report(rules.use_of_removed(name, origin), at)).is_some()
+    }
+
+    /// Whether what it inherits is unknown, because of a reported mistake.
+    pub fn is_orphan(&self, owner: Owner) -> bool {
+        self.rules.ancestry(owner).any(|owner| self.rules.ledger.orphans.contains(&owner))
+    }
+
+    fn unknown(&mut self, name: &Name, want: &Want, at: &Span) -> ExprKind {
+        if self.is_orphan(self.own) || self.is_accounted_for(name, at) {
+            return ExprKind::Invalid;
+        }
+        let mut error = unknown(name, self.nearest_in_scope(name, want).as_ref());
+        if call::built_in(&name.key).is_some() {
+            error.message = format!("`{name}` is a function, and has been given nothing.");
+            error.help = format!("Put what it works on in brackets: `{name}(…)`.");
+        } else if let Some(help) = self.out_of_reach(name) {
+            error.message = format!("`{name}` means nothing here.");
+            error.help = help;
+        }
+        self.report(error, at)
+    }
+
+    /// How to get at something that exists, but not as a bare name here.
+    fn out_of_reach(&self, name: &Name) -> Option<String> {
+        let rules = self.rules;
+        if name.is("it") {
+            return Some("`it` stands for each item after `where`: `xs where it > 3`.".into());
+        }
+        if name.is("own") || INTRINSICS.iter().any(|word| name.is(word)) {
+            return Some("It can stand alone only inside a kind or a definition.".into());
+        }
+        if let Some(origin) = rules.origins_named(&name.key).find(|it| it.removed.is_none()) {
+            let pack = &rules[origin.pack].name;
+            return Some(format!("It belongs to the pack `{pack}`. Add a `use` line for that."));
+        }
+        let owner = rules.owner_of(rules.members_anywhere(&name.key, self.pack).next()?);
+        let example = match owner {
+            Owner::Kind(kind) => rules[kind].definitions.first().copied(),
+            Owner::Definition(def) => Some(def),
+            Owner::Character => None,
+        };
+        let whose = example.map_or("X".into(), |def| rules[def].head.name.identifier());
+        Some(format!("It belongs to {}. Say whose, as in `{whose}.{name}`.", rules.describe(owner)))
+    }
+
+    fn nearest_in_scope(&self, name: &Name, want: &Want) -> Option<Name> {
+        if !self.found.suggests() {
+            return None;
+        }
+        let (rules, pack) = (self.rules, self.pack);
+        let wanted = want.kinds.iter().flat_map(|&kind| rules.definition_names(kind, pack));
+        let elements = self.elements.iter().filter_map(|it| self.locals[it.local].shape.owner());
+        let members = elements.chain([self.own]).flat_map(|owner| rules.member_names(owner, pack));
+        let words: Vec<Name> = (Function::iter().map(|function| function.to_string()))
+            .chain(Builtin::iter().map(|builtin| builtin.to_string()))
+            .chain(INTRINSICS.iter().filter(|_| self.own != Owner::Character).map(|&it| it.into()))
+            .chain(["self", "everyone", "true", "false", "none"].map(String::from))
+            .map(|word| Name::new(&word))
+            .collect();
+        let in_scope = (self.locals.iter().map(|local| &local.name))
+            .chain(self.characters.iter().filter_map(|character| character.name()))
+            .chain(members)
+            .chain(rules.names_seen(pack))
+            .chain(&words);
+        let nearest = self.found.nearest(&name.key, wanted);
+        nearest.or_else(|| self.found.nearest(&name.key, in_scope)).cloned()
+    }
+}
+
+fn bare_call(callee: Callee) -> ExprKind {
+    ExprKind::Call(Box::new(Call { callee, arguments: Vec::new() }))
+}

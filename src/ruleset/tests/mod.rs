@@ -1,0 +1,44 @@
+//! Builds rulesets from text, with no evaluator.
+
+use super::*;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::parse_file;
+use crate::value::Value;
+
+/// Adds a pack. Any `change … where` in it selects every definition of its kind.
+fn add(rules: &mut Ruleset, uses: &[u32], text: &str) -> Vec<Box<Diagnostic>> {
+    let name = format!("pack{}", rules.packs.len());
+    let parsed = parse_file(&Span::whole(&name, text));
+    let uses = uses.iter().copied().map(PackId).collect();
+    let source = PackSource { name: name.into(), uses, items: parsed.tree };
+    let found = rules.add_pack(source, &mut |rules, list| {
+        let ExprKind::Kind(kind) = list.children()[0].kind else { panic!("not a kind") };
+        let all = rules[kind].definitions.iter();
+        Value::list(all.map(|&def| definition(rules, def)).collect::<ecow::EcoVec<_>>())
+    });
+    parsed.diagnostics.into_iter().chain(found).filter(|it| it.is_error()).collect()
+}
+
+fn definition(rules: &Ruleset, def: DefId) -> Value {
+    Value::Definition(crate::value::DefRef::bare(&rules[def].head))
+}
+
+/// The prelude and these packs, each using the one before, none with a mistake.
+fn layered(packs: &[&str]) -> Ruleset {
+    let mut rules = Ruleset::default();
+    assert_eq!(add(&mut rules, &[], PRELUDE), []);
+    for (beneath, text) in (0..).zip(packs) {
+        assert_eq!(add(&mut rules, &[beneath], text), []);
+    }
+    rules
+}
+
+#[test]
+fn the_tour_and_its_house_rules_resolve() {
+    let game = include_str!("../../../examples/tour/game.rules");
+    let tests = include_str!("../../../examples/tour/tests.rules");
+    let rules =
+        layered(&[&format!("{game}{tests}"), include_str!("../../../examples/house.rules")]);
+    assert_eq!(rules.tests.len(), 14);
+}
