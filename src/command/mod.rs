@@ -23,6 +23,8 @@ mod session;
 mod sheet;
 mod show;
 mod table;
+#[cfg(test)]
+mod tests;
 mod why;
 mod words;
 

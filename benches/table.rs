@@ -1,0 +1,44 @@
+//! A crowded table: what one action costs with its undo step, in time and in memory.
+
+use divan::{AllocProfiler, Bencher};
+use lorewright::Session;
+
+#[global_allocator]
+static ALLOCATOR: AllocProfiler = AllocProfiler::system();
+
+const PARTY_SIZES: [usize; 3] = [2, 100, 1000];
+
+fn main() {
+    divan::main();
+}
+
+fn table(characters: usize) -> Session {
+    let mut session = Session::new(1);
+    assert!(session.load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tour")]).is_ok());
+    for number in 1..=characters {
+        run(&mut session, &format!("new Troll {number}: troll, knight, might = 18, armor = 0"));
+    }
+    session
+}
+
+fn run(session: &mut Session, line: &str) {
+    let reply = session.run(line);
+    assert!(reply.is_ok(), "{}", reply.text());
+}
+
+/// Every strike hits, so each line keeps an undo step. What a step holds on to is the bytes
+/// allocated less those freed.
+#[divan::bench(args = PARTY_SIZES, sample_count = 50, sample_size = 100)]
+fn action_keeping_its_undo_step(bencher: Bencher, characters: usize) {
+    let mut session = table(characters);
+    bencher.bench_local(|| run(&mut session, "strike troll 1"));
+}
+
+#[divan::bench(args = PARTY_SIZES)]
+fn action_and_undo(bencher: Bencher, characters: usize) {
+    let mut session = table(characters);
+    bencher.bench_local(|| {
+        run(&mut session, "strike troll 1");
+        run(&mut session, "undo");
+    });
+}

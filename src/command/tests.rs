@@ -1,0 +1,119 @@
+//! What only a terminal reaches: questions, completions and hints.
+
+use super::{Body, Happening, Reply, Session};
+
+fn tour(lines: &[&str]) -> Session {
+    let mut session = Session::new(3, |_, _| String::new());
+    assert!(session.load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tour").into()]).is_ok());
+    for line in lines {
+        let reply = session.run(line);
+        assert!(reply.is_ok(), "{line}: {reply:?}");
+    }
+    session.set_interactive(true);
+    session
+}
+
+fn data(reply: Reply) -> serde_json::Value {
+    match reply.body {
+        Body::Value { value, .. } => value.to_string().into(),
+        Body::Page(page) => page.data.into(),
+        _ => panic!("{reply:?}"),
+    }
+}
+
+fn question(reply: &Reply) -> &str {
+    &reply.question.as_ref().unwrap_or_else(|| panic!("{reply:?}")).text
+}
+
+/// A session that nobody answers, after running this one's transcript.
+fn replayed(session: &mut Session) -> Session {
+    let mut replay = Session::new(0, |_, _| String::new());
+    for line in data(session.run("transcript"))["lines"].as_array().unwrap() {
+        assert!(replay.run(line.as_str().unwrap()).is_ok(), "{line}");
+    }
+    replay
+}
+
+#[test]
+fn an_action_is_replayed_with_the_answer_and_the_same_dice() {
+    let action = "action push { let n = 1d100; if ask(\"{n}?\", false) { mana -= 1; n + 100 } else { n } }";
+    let mut session = tour(&[action, "new Ilsa: human, wits = 10"]);
+    let asked = session.run("push");
+    let rolled: i64 = question(&asked).trim_end_matches('?').parse().unwrap();
+    assert!(matches!(asked.events[..], [Happening::Rolled { .. }]));
+
+    let again = session.answer("perhaps");
+    assert!(!again.is_ok() && again.question.is_some());
+    let done = session.answer("y");
+    assert!(matches!(done.events[..], [Happening::Changed(_)]), "{done:?}");
+    assert_eq!(data(done), (rolled + 100).to_string());
+    assert_eq!(data(session.run("why"))["value"], (rolled + 100).to_string());
+    assert_eq!(data(replayed(&mut session).run("mana")), "9");
+
+    session.run("push");
+    session.cancel();
+    assert_eq!(data(session.run("mana")), "9");
+}
+
+#[test]
+fn the_walk_through_offers_only_what_is_allowed() {
+    let mut session = tour(&["class Giant { requires might > 99 }", "race Tall { might = 15 }"]);
+    assert_eq!(question(&session.run("new")), "Name?");
+    assert!(question(&session.answer("Ann Lee")).starts_with("Race"));
+    assert!(question(&session.answer("tal")).starts_with("Race"));
+    let classes = data(session.answer("4"));
+    assert_eq!(classes["options"], serde_json::json!(["Knight", "Hedge Mage"]));
+    assert_eq!(classes["refused"][0]["name"], "Giant");
+    assert!(!session.answer("giant").is_ok());
+    assert_eq!(question(&session.answer("knight")), "Level?");
+    assert!(question(&session.answer("2")).starts_with("hobbies (1 of 1)"));
+    let sheet = data(session.answer("1"));
+    assert_eq!((&sheet["name"], &sheet["stats"]["level"]), (&"Ann Lee".into(), &"2".into()));
+    assert_eq!(sheet["choices"][0]["picks"][0], "Cook");
+
+    assert_eq!(data(replayed(&mut session).run("sheet")), sheet);
+    session.run("undo");
+    assert_eq!(data(session.run("count(everyone)")), "0");
+}
+
+#[test]
+fn quitting_asks_only_about_unsaved_characters() {
+    assert!(matches!(tour(&[]).run("quit").body, Body::Quit));
+    let mut session = tour(&["new Rurik: troll"]);
+    assert!(question(&session.run("quit")).contains("Rurik"));
+    assert!(matches!(session.answer("").body, Body::Nothing));
+    session.run("quit");
+    assert!(matches!(session.answer("yes").body, Body::Quit));
+}
+
+#[test]
+fn completions_fit_the_place() {
+    let session = tour(&["new Old Tom: troll, knight, might = 12"]);
+    for (line, start, candidates) in [
+        ("she", 0, &["sheet"][..]),
+        ("cast fi", 5, &["Fire Ball"]),
+        ("cast fire b", 5, &["Fire Ball"]),
+        ("cast fire ball, o", 16, &["Old Tom"]),
+        ("odds cast fi", 10, &["Fire Ball"]),
+        ("2 * fire_b", 4, &["Fire_Ball"]),
+        ("Fire_Ball.da", 10, &["damage"]),
+        ("new Ann: human, hedge m", 16, &["Hedge Mage"]),
+        ("drop c", 5, &["Climb"]),
+        ("list spell where ci", 17, &["circle"]),
+        ("as ", 3, &["Old Tom"]),
+    ] {
+        let found = session.completions(line, line.len());
+        assert_eq!(found.candidates, candidates, "{line}");
+        assert_eq!(found.start, start, "{line}");
+    }
+}
+
+#[test]
+fn a_hint_gives_the_parameters_still_to_come() {
+    let session = tour(&[]);
+    assert_eq!(session.hint("cast ").unwrap(), "s: spell, foe: character");
+    assert_eq!(session.hint("cast air fist(n = 3)").unwrap(), ", foe: character");
+    assert_eq!(session.hint("2 + soak(3, ").unwrap(), "element: text)");
+    assert_eq!(session.hint("wait ").unwrap(), "TIME");
+    assert_eq!(session.hint("cast bless, orc"), None);
+}
