@@ -46,7 +46,7 @@ impl Reply {
     /// The result and then any diagnostics, as plain text for people.
     pub fn text(&self) -> String {
         let drawing = text::draw(&self.0, Look::PLAIN, Look::PLAIN);
-        drawing.result + &drawing.diagnostics + &drawing.summary
+        [drawing.result, drawing.diagnostics, drawing.summary].concat()
     }
 
     /// The one line of JSON that `--json` prints.

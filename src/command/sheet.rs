@@ -21,6 +21,9 @@ const MOST_COLUMNS: usize = 6;
 /// A longer text is prose, which `show` prints and the sheet does not.
 const LONGEST_TEXT: usize = 40;
 
+/// A holding's name, and its stats.
+type Entry = (Line, IndexMap<StatId, Reading>);
+
 /// What a stat comes to. One that cannot be worked out does not hide the rest of a sheet.
 #[derive(Clone, PartialEq)]
 pub enum Reading {
@@ -166,7 +169,7 @@ fn add_holdings(
     holdings: &[Held],
 ) -> Result<()> {
     let equipped = machine.world().get(who).build.equipped.clone();
-    let mut by_kind: IndexMap<KindId, Vec<(Line, IndexMap<StatId, Reading>)>> = IndexMap::new();
+    let mut by_kind: IndexMap<KindId, Vec<Entry>> = IndexMap::new();
     let mut data = Vec::new();
     for Held { def, how } in holdings {
         let mut readings = IndexMap::new();
@@ -208,7 +211,7 @@ fn add_holdings(
     Ok(())
 }
 
-fn holdings_block(rules: &Ruleset, held: Vec<(Line, IndexMap<StatId, Reading>)>) -> Block {
+fn holdings_block(rules: &Ruleset, held: Vec<Entry>) -> Block {
     let all = held.iter().flat_map(|(_, readings)| readings);
     let mut stats: Vec<StatId> = all.filter(|(_, it)| !it.is_blank()).map(|(id, _)| *id).collect();
     stats.sort_unstable();
@@ -217,7 +220,7 @@ fn holdings_block(rules: &Ruleset, held: Vec<(Line, IndexMap<StatId, Reading>)>)
         return Block::Items(held.into_iter().map(|(name, _)| name).collect());
     }
     if stats.len() > MOST_COLUMNS {
-        let row = |(name, readings): (Line, IndexMap<StatId, Reading>)| {
+        let row = |(name, readings): Entry| {
             let telling = readings.iter().filter(|(_, reading)| !reading.is_blank());
             let parts =
                 telling.map(|(id, it)| format!("{} {}", words::label(rules, *id), it.text()));
@@ -225,7 +228,7 @@ fn holdings_block(rules: &Ruleset, held: Vec<(Line, IndexMap<StatId, Reading>)>)
         };
         return Block::Table { columns: Vec::new(), rows: held.into_iter().map(row).collect() };
     }
-    let row = |(name, readings): (Line, IndexMap<StatId, Reading>)| {
+    let row = |(name, readings): Entry| {
         let cells = stats.iter().map(|id| readings.get(id).map(Reading::line).unwrap_or_default());
         std::iter::once(name).chain(cells).collect()
     };

@@ -36,7 +36,8 @@ fn replayed(session: &mut Session) -> Session {
 
 #[test]
 fn an_action_is_replayed_with_the_answer_and_the_same_dice() {
-    let action = "action push { let n = 1d100; if ask(\"{n}?\", false) { mana -= 1; n + 100 } else { n } }";
+    let action =
+        "action push { let n = 1d100; if ask(\"{n}?\", false) { mana -= 1; n + 100 } else { n } }";
     let mut session = tour(&[action, "new Ilsa: human, wits = 10"]);
     let asked = session.run("push");
     let rolled: i64 = question(&asked).trim_end_matches('?').parse().unwrap();

@@ -8,8 +8,10 @@ use serde_json::{Value as Json, json};
 const TOUR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tour");
 const HOUSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/house.rules");
 
-const RURIK: &str = "new Rurik: troll, knight, level = 3, might = 18, wits = 8, hit_dice = [4, 4, 4]";
-const ILSA: &str = "new Ilsa: human, hedge mage, level = 2, might = 9, wits = 15, hit_dice = [1, 2]";
+const RURIK: &str =
+    "new Rurik: troll, knight, level = 3, might = 18, wits = 8, hit_dice = [4, 4, 4]";
+const ILSA: &str =
+    "new Ilsa: human, hedge mage, level = 2, might = 9, wits = 15, hit_dice = [1, 2]";
 
 struct Table(Session);
 
@@ -60,7 +62,10 @@ impl Table {
     fn refuses(&mut self, line: &str, code: &str, part: &str) {
         let error = self.json(line)["error"].clone();
         assert_eq!(error["code"], code, "{line}: {error}");
-        assert!(format!("{} {}", error["message"], error["help"]).contains(part), "{line}: {error}");
+        assert!(
+            format!("{} {}", error["message"], error["help"]).contains(part),
+            "{line}: {error}"
+        );
     }
 
     fn names(&mut self, line: &str) -> Vec<String> {
@@ -121,7 +126,11 @@ fn arithmetic_and_calls_are_not_taken_for_commands() {
 #[test]
 fn a_line_that_fails_changes_nothing_and_spends_no_dice() {
     let (mut table, mut twin) = (Table::tour(&[RURIK]), Table::tour(&[RURIK]));
-    for line in ["let x = 1d6; hp -= 3d6; stat extra = 1; 1/0", "take cook, nonsense", "set level = 4, wit = 2"] {
+    for line in [
+        "let x = 1d6; hp -= 3d6; stat extra = 1; 1/0",
+        "take cook, nonsense",
+        "set level = 4, wit = 2",
+    ] {
         assert!(!table.0.run(line).is_ok(), "{line}");
     }
     table.refuses("x", "unknown-name", "x");
@@ -154,7 +163,10 @@ fn list_counts_only_what_a_definition_itself_sets() {
     assert_eq!(table.names("list").len(), 3 + 2 + 3 + 3 + 4 + 3);
 
     let fire_ball = &table.json("list spell")["definitions"][0];
-    assert_eq!(fire_ball["stats"], json!({"circle": "3", "range": "30 ft * level", "damage": "(level)d6"}));
+    assert_eq!(
+        fire_ball["stats"],
+        json!({"circle": "3", "range": "30 ft * level", "damage": "(level)d6"})
+    );
     assert_eq!(fire_ball["summary"], "A burst of flame that grows with its caster.");
     assert_eq!((&fire_ball["effects"], &fire_ball["pack"]), (&json!(1), &json!("tour")));
     let troll = &table.json("list race")["definitions"][2];
@@ -181,7 +193,10 @@ fn show_works_out_numbers_when_it_can() {
 #[test]
 fn show_leads_through_each_change() {
     let mut table = Table::with(HOUSE, &[]);
-    table.says("show fire ball", &["house.rules:6", "replaces damage = (level)d6", "replaces cost = circle"]);
+    table.says(
+        "show fire ball",
+        &["house.rules:6", "replaces damage = (level)d6", "replaces cost = circle"],
+    );
     table.says("show knight", &["replaces grant Climb"]);
     table.says("show carry", &["house.rules:5", "replaces might * 10 lb"]);
     table.says("show critical", &["natural >= 19", "natural == 20"]);
@@ -265,7 +280,9 @@ fn a_sheet_follows_the_games_sections_and_can_be_written_out() {
     assert!(!table.text("sheet rurik").contains("helper"));
 
     let folder = tempfile::tempdir().unwrap();
-    for (name, part) in [("a.md", "# Rurik"), ("a.html", "<h1>Rurik"), ("a.json", "\"might\": \"18\"")] {
+    for (name, part) in
+        [("a.md", "# Rurik"), ("a.html", "<h1>Rurik"), ("a.json", "\"might\": \"18\"")]
+    {
         let path = folder.path().join(name);
         table.text(&format!("sheet rurik to {}", path.display()));
         assert!(fs::read_to_string(path).unwrap().contains(part), "{name}");
@@ -279,7 +296,8 @@ fn an_effect_ends_when_its_appliers_turn_comes_round() {
     let mut table = Table::tour(&[goblin, RURIK, ILSA, "enter 2 goblin"]);
     table.refuses("fight", "bad-command", "`fight Rurik 15, Ilsa 9");
     let order = table.json("fight ilsa 9, goblin 2 3, rurik 15, goblin 1 12");
-    let names: Vec<&Json> = order["characters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    let names: Vec<&Json> =
+        order["characters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
     assert_eq!(names, ["Rurik", "Goblin 1", "Ilsa", "Goblin 2"]);
 
     table.text("next");
@@ -304,7 +322,8 @@ fn a_games_own_initiative_orders_the_fight() {
 
 #[test]
 fn undo_skips_lines_that_changed_nothing() {
-    let mut table = Table::tour(&[RURIK, "harm 5", "3d6", "sheet", "new(Human).hp", "harm 7", "aim"]);
+    let mut table =
+        Table::tour(&[RURIK, "harm 5", "3d6", "sheet", "new(Human).hp", "harm 7", "aim"]);
     table.says("undo", &["`harm 7`"]);
     assert_eq!(table.value("hp"), "25");
     table.says("undo", &["`harm 5`"]);
@@ -316,7 +335,15 @@ fn undo_skips_lines_that_changed_nothing() {
 
 #[test]
 fn a_transcript_replays_to_the_same_table() {
-    let evening = ["new 2 random: troll", "strike troll 2", "4d6", "harm 1d6", "undo", "rig 20", "strike troll 2"];
+    let evening = [
+        "new 2 random: troll",
+        "strike troll 2",
+        "4d6",
+        "harm 1d6",
+        "undo",
+        "rig 20",
+        "strike troll 2",
+    ];
     let mut table = Table::tour(&evening);
     assert!(!table.0.run("harm 1d6 / 0").is_ok());
     let folder = tempfile::tempdir().unwrap();

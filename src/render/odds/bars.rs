@@ -12,7 +12,9 @@ pub fn draw(rolls: &[String], sides: &[Odds], look: Look) -> String {
     let panels = panels(&sides.iter().collect::<Vec<_>>());
     let drawn: Vec<String> = panels.iter().map(|one| panel(rolls, one, look)).collect();
     match (rolls, &panels[0].field) {
-        ([roll], Some(_)) => look.wrap(&look.paint(HEADING, roll), "", "  ") + &drawn.join("\n"),
+        ([roll], Some(_)) => {
+            look.wrap(&look.paint(HEADING, roll), "", "  ") + drawn.join("\n").as_str()
+        }
         _ => drawn.join("\n"),
     }
 }
@@ -21,7 +23,7 @@ fn panel(rolls: &[String], panel: &Panel, look: Look) -> String {
     let odds = panel.odds();
     let line = |name: &str, style, facts: Option<String>| {
         let facts = facts.map(|facts| format!(": {}", look.paint(PLAIN, &facts)));
-        look.wrap(&(look.paint(style, name) + &facts.unwrap_or_default()), "", "  ")
+        look.wrap(&(look.paint(style, name) + facts.unwrap_or_default().as_str()), "", "  ")
     };
     let mut out = String::new();
     if let [only] = odds[..] {

@@ -108,12 +108,12 @@ fn plot(series: &[&Series], variable: &str, steps: &[(Value, Vec<Odds>)], look: 
     for (x, (at, _)) in xs.iter().zip(steps) {
         let (label, used) = (clean(&label(at)).into_owned(), columns(&labels));
         if (used == 0 || *x > used) && margin + 3 + x + columns(&label) <= look.width {
-            labels += &(" ".repeat(x.saturating_sub(used)) + &label);
+            labels += &(" ".repeat(x.saturating_sub(used)) + label.as_str());
         }
     }
     let foot =
         [format!("└{}", "─".repeat(width + 2)), format!("  {labels}"), format!("  {variable}")];
-    out + &foot.map(|line| format!("{indent}{}\n", look.paint(FAINT, &line))).concat()
+    out + foot.map(|line| format!("{indent}{}\n", look.paint(FAINT, &line))).concat().as_str()
 }
 
 fn legend(series: &[&Series], canvas: &[Vec<(char, anstyle::Style)>], look: Look) -> String {
