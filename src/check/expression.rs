@@ -147,14 +147,11 @@ impl Walk<'_, '_> {
 
     /// `not`, `and` and `or`.
     fn logic(&mut self, first: &Expr, second: Option<&Expr>) -> Ty {
-        let operand = |walk: &mut Self, expr: &Expr| {
-            let ty = walk.expr(expr);
-            walk.must_be_truth(expr, &ty);
-            ty.shapes.may_be(Shapes::DICE)
-        };
-        let dice = operand(self, first)
-            | second.is_some_and(|second| self.perhaps(|walk| operand(walk, second)));
-        Ty::of(if dice { Shapes::TRUTH | Shapes::TRUTH.diced() } else { Shapes::TRUTH })
+        self.condition(first);
+        if let Some(second) = second {
+            self.perhaps(|walk| walk.condition(second));
+        }
+        Ty::of(Shapes::TRUTH)
     }
 
     fn membership(&mut self, item: &Expr, list: &Expr) -> Ty {

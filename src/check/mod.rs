@@ -21,6 +21,9 @@ mod ty;
 mod walk;
 mod warnings;
 
+#[cfg(test)]
+mod tests;
+
 use crate::diagnostic::Diagnostic;
 use crate::ids::PackId;
 use crate::ruleset::{Origin, Ruleset};

@@ -168,9 +168,7 @@ impl Operators {
             TypeOption::Literal(_) => {
                 Ty { shapes: Shapes::TEXT, detail: Detail::Texts(declared.clone()) }
             }
-            TypeOption::Dice => Ty::of(
-                Shapes::DICE | Shapes::NUMBER | Shapes::ZERO | Shapes::QUANTITY | Shapes::TRUTH,
-            ),
+            TypeOption::Dice => Ty::of(Shapes::DICE | Shapes::NUMBERS),
             TypeOption::List => Ty::of(Shapes::LIST),
             TypeOption::Record => Ty::of(Shapes::RECORD),
             TypeOption::Character => Ty::of(Shapes::CHARACTER),

@@ -22,15 +22,14 @@ impl Walk<'_, '_> {
                     }
                     None => self.rolled(value),
                 };
-                let changes = self.reassigned.contains(local) && ty.is_none();
-                self.bind(*local, if changes { Ty::ANY } else { held });
+                self.bind(*local, held);
             }
             ExprKind::Assign { place, operator, ty, value } => {
                 self.assignment(place, *operator, ty.as_ref(), value);
             }
             ExprKind::For { local, list, body } => {
                 let items = self.items_of(list, "`for` goes through a list");
-                self.bind(*local, if self.reassigned.contains(local) { Ty::ANY } else { items });
+                self.bind(*local, items);
                 self.perhaps(|walk| walk.expr(body));
             }
             ExprKind::Repeat { times, body } => {

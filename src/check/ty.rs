@@ -97,7 +97,7 @@ impl Ty {
     }
 
     /// Forgets what is inside a list or record, so that types never nest without end.
-    fn flat(self) -> Ty {
+    pub fn flat(self) -> Ty {
         match self.detail {
             Detail::Items(_) | Detail::Fields(_) => Ty::of(self.shapes),
             _ => self,

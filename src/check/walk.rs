@@ -23,7 +23,9 @@ pub struct Walk<'a, 'r> {
     reports: Option<Severity>,
     locals: Vec<Ty>,
     /// Locals that are assigned to somewhere, and so may hold anything unless they have a type.
-    pub reassigned: FxHashSet<Local>,
+    reassigned: FxHashSet<Local>,
+    /// Locals of which a part is assigned to, as in `xs[1] = 2`.
+    altered: FxHashSet<Local>,
     pub old: Ty,
     pub returned: Ty,
     pub has_returned: bool,
@@ -44,6 +46,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             reports: None,
             locals: Vec::new(),
             reassigned: FxHashSet::default(),
+            altered: FxHashSet::default(),
             old: Ty::ANY,
             returned: Ty::NEVER,
             has_returned: false,
@@ -79,24 +82,18 @@ impl<'a, 'r> Walk<'a, 'r> {
                 while let ExprKind::Index(of, _) | ExprKind::Member { of, .. } = &root.kind {
                     root = of;
                 }
-                // Assigning to `foe.hp` leaves `foe` a character; `xs[1] = …` changes the list.
-                let whole = std::ptr::eq(root, &**place);
-                if let ExprKind::Local(local) = root.kind
-                    && if whole { ty.is_none() } else { !self.is_reference(local) }
-                {
-                    self.reassigned.insert(local);
-                }
+                match root.kind {
+                    ExprKind::Local(local) if !std::ptr::eq(root, &**place) => {
+                        self.altered.insert(local)
+                    }
+                    ExprKind::Local(local) if ty.is_none() => self.reassigned.insert(local),
+                    _ => continue,
+                };
             }
         }
-        for local in &self.reassigned {
-            if let Some(ty) = self.locals.get_mut(*local) {
-                *ty = Ty::ANY;
-            }
+        for local in 0..self.locals.len() {
+            self.bind(local, self.local(local));
         }
-    }
-
-    fn is_reference(&self, local: Local) -> bool {
-        self.local(local).shapes.must_be(Shapes::CHARACTER | Shapes::DEFINITION | Shapes::NONE)
     }
 
     pub fn parameters(&mut self, parameters: &[Parameter]) {
@@ -116,7 +113,11 @@ impl<'a, 'r> Walk<'a, 'r> {
         if self.locals.len() <= local {
             self.locals.resize(local + 1, Ty::ANY);
         }
-        self.locals[local] = ty;
+        self.locals[local] = match ty {
+            _ if self.reassigned.contains(&local) => Ty::ANY,
+            ty if self.altered.contains(&local) => ty.flat(),
+            ty => ty,
+        };
     }
 
     pub fn local(&self, local: Local) -> Ty {

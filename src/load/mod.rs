@@ -7,6 +7,9 @@ mod place;
 mod text;
 mod typed;
 
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
