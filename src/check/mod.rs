@@ -24,6 +24,8 @@ mod warnings;
 #[cfg(test)]
 mod tests;
 
+pub use warnings::matches_nothing;
+
 use crate::diagnostic::Diagnostic;
 use crate::ids::PackId;
 use crate::ruleset::{Origin, Ruleset};

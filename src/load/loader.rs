@@ -242,7 +242,17 @@ impl Loader {
         let rules = Arc::make_mut(&mut self.library.rules);
         let id = PackId(rules.packs.len() as u32);
         let source = PackSource { name: name.into(), uses, items };
-        self.diagnostics.extend(rules.add_pack(source, &mut eval::select));
+        let warns = self.depth == Depth::Check
+            && self.chain.last().is_some_and(|(place, _)| self.asked.contains(place));
+        let mut idle = Vec::new();
+        self.diagnostics.extend(rules.add_pack(source, &mut |rules, filter| {
+            let chosen = eval::select(rules, filter)?;
+            if warns && chosen.items().is_ok_and(<[_]>::is_empty) {
+                idle.push(check::matches_nothing(filter));
+            }
+            Ok(chosen)
+        }));
+        self.diagnostics.extend(idle);
         id
     }
 }

@@ -84,7 +84,8 @@ fn a_folder_that_is_used_from_around_it_is_a_pack_of_its_own() {
 
 #[test]
 fn backups_and_hidden_files_are_left_out() {
-    let rubbish = ["a.rules~", "a.rules.bak", ".a.rules.swp", "._a.rules", "#a.rules#", "~$a.rules"];
+    let rubbish =
+        ["a.rules~", "a.rules.bak", ".a.rules.swp", "._a.rules", "#a.rules#", "~$a.rules"];
     let folder = Folder::of(&[("pack/a.rules", "stat a = 1"), ("pack/a.rules.txt", "stat a = 2")]);
     for name in rubbish.iter().chain(&[".git/a.rules", "__MACOSX/a.rules"]) {
         folder.write(&format!("pack/{name}"), b"\xff\xfe\x00 stat a =");

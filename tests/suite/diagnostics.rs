@@ -19,7 +19,8 @@ fn each_broken_file_is_explained() {
         if name.contains(".snap") {
             return;
         }
-        let output = match ["main.rules", "main.lines"].iter().find(|main| path.join(main).exists()) {
+        let output = match ["main.rules", "main.lines"].iter().find(|main| path.join(main).exists())
+        {
             Some(main) => explanation(path, main),
             None => explanation(path.parent().unwrap(), name),
         };
@@ -44,7 +45,9 @@ fn explanation(folder: &Path, file: &str) -> String {
         return run(folder, "run", file).1;
     }
     match run(folder, "check", file) {
-        (true, checked) if has_tests(&folder.join(file)) => checked + run(folder, "test", file).1.as_str(),
+        (true, checked) if has_tests(&folder.join(file)) => {
+            checked + run(folder, "test", file).1.as_str()
+        }
         (_, checked) => checked,
     }
 }

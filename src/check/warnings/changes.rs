@@ -68,6 +68,16 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
     idle.into_values().filter(|(_, is_idle)| *is_idle).map(warning).collect()
 }
 
+/// The warning for a `change … where` that no definition fits.
+pub fn matches_nothing(filter: &Expr) -> Box<Diagnostic> {
+    Diagnostic::warning(
+        Code::IdleChange,
+        "This `change` changes nothing: nothing fits its `where`.",
+        "Try the condition at the prompt, as in `list spell where …`, to see what it picks.",
+    )
+    .at(&filter.span)
+}
+
 /// Whether a `change` of a stat or rule has the heading it had, and the formula before it.
 fn repeats(origin: &Origin, change: &Span, versions: &[&Expr]) -> bool {
     let heading = |whole: &Span, formula: &Expr| {

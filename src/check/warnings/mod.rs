@@ -5,6 +5,8 @@ mod choices;
 mod conditions;
 mod spelling;
 
+pub use changes::matches_nothing;
+
 use super::Packs;
 use super::index::Index;
 use crate::diagnostic::Diagnostic;
