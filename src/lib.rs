@@ -8,6 +8,7 @@ mod ids;
 mod limits;
 mod name;
 mod number;
+mod odds;
 mod ruleset;
 mod source;
 mod syntax;

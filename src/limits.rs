@@ -56,6 +56,13 @@ pub const ROLL_PARTS: usize = 10_000;
 /// Operations inside one another in one unrolled value. A whole sum counts as one.
 pub const ROLL_DEPTH: usize = 128;
 
+// Odds
+
+/// Bytes in any one table of exact weights. A few are alive at once.
+pub const ODDS_TABLE_BYTES: usize = 48 << 20;
+/// Bits in the denominator of exact odds: about 120,000 digits.
+pub const ODDS_BITS: usize = 400_000;
+
 // Running
 
 /// Rules, stats, tables and hooks that lead to one another.

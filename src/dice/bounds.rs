@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::plan::{GroupPlan, Plan};
-use super::reach::Reach;
+use super::reach::{ENDLESS, Reach};
 use super::roll::{has_fixed_faces, has_fixed_selection};
 use super::{Arithmetic, Comparison, Die, Function, Modifier, Node, Pool, Roll, Term};
 use crate::number::Number;
@@ -46,7 +46,22 @@ impl Roll {
 
 impl Plan {
     pub fn range(&self) -> Bounds {
+        if self.steps.is_empty() && self.tally.is_none() {
+            let (low, high) = self.shape.ends();
+            let all = |face: i64| Some((face * self.count as i64).into());
+            return Bounds { low: all(low), high: all(high) };
+        }
         Reach::of(self).total(self.tally.as_ref())
+    }
+
+    /// Its reach, were the number of dice anywhere in `count`.
+    pub fn reach_with_count(&self, count: &Bounds) -> Reach {
+        let amount = |n: &Option<Number>| usize::try_from(n.as_ref()?.floor().to_i64()?).ok();
+        Reach::of_any_count(
+            self,
+            amount(&count.low).unwrap_or(0),
+            amount(&count.high).unwrap_or(ENDLESS),
+        )
     }
 }
 
@@ -76,20 +91,24 @@ fn term_range(term: &Term<Roll>) -> Option<Bounds> {
 
 /// The reach of plain dice in which at most the count is rolled.
 fn reach(term: &Term<Roll>) -> Option<(Reach, Plan)> {
-    let Pool::Dice { count, .. } = &term.pool else { return None };
-    if !has_fixed_faces(term) || !has_fixed_selection(term) {
-        return None;
+    let (count, plan) = term.count_and_plan()?;
+    Some((plan.reach_with_count(&count.range()), plan))
+}
+
+impl Term<Roll> {
+    /// For plain dice in which at most the count is rolled: the count, and the plan of one die.
+    pub fn count_and_plan(&self) -> Option<(&Roll, Plan)> {
+        let Pool::Dice { count, .. } = &self.pool else { return None };
+        if !has_fixed_faces(self) || !has_fixed_selection(self) {
+            return None;
+        }
+        let plan = self.try_map(&mut Roll::constant_or_one).ok()?.plan(Plan::new).ok()?;
+        Some((count, Plan { count: 1, ..plan }))
     }
-    let plan = term.try_map(&mut Roll::constant_or_one).ok()?.plan(Plan::new).ok()?;
-    let amount = |n: Option<Number>| usize::try_from(n?.floor().to_i64()?).ok();
-    let Bounds { low, high } = count.range();
-    let reach =
-        Reach::of_any_count(&plan, amount(low).unwrap_or(0), amount(high).unwrap_or(usize::MAX));
-    Some((reach, plan))
 }
 
 /// Raising any member never lowers the sum of those kept, so the ends come from the members' ends.
-fn totals_range(members: &[Roll], group: &GroupPlan) -> Bounds {
+pub fn totals_range(members: &[Roll], group: &GroupPlan) -> Bounds {
     let ranks = group.ranks(members.len());
     if let Some(tally) = &group.tally {
         let most = Number::from(ranks.len());

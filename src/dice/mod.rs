@@ -5,7 +5,7 @@ mod luck;
 mod maths;
 mod notation;
 pub mod plan;
-mod reach;
+pub mod reach;
 mod roll;
 mod roller;
 pub mod set;
@@ -17,7 +17,7 @@ pub mod testing;
 mod tests;
 mod tray;
 
-pub use bounds::Bounds;
+pub use bounds::{Bounds, totals_range};
 pub use luck::{DieFaces, Faces, Luck};
 pub use maths::Function;
 pub use roll::{Node, Roll, Sign};

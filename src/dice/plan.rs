@@ -161,6 +161,14 @@ impl Select {
         })
     }
 
+    /// The places, counted from the lowest, that are left of `kept`.
+    pub fn narrow(self, kept: Range<usize>) -> Range<usize> {
+        match self.drops(kept.len()) {
+            (End::Lowest, n) => kept.start + n..kept.end,
+            (End::Highest, n) => kept.start..kept.end - n,
+        }
+    }
+
     /// The end that loses dice, and how many it loses, when there are `held` of them.
     #[inline]
     pub fn drops(self, held: usize) -> (End, usize) {
@@ -263,10 +271,7 @@ impl GroupPlan {
 
     /// The places, counted from the lowest, of the entries that are kept out of `held`.
     pub fn ranks(&self, held: usize) -> Range<usize> {
-        self.selects.iter().fold(0..held, |kept, select| match select.drops(kept.len()) {
-            (End::Lowest, n) => kept.start + n..kept.end,
-            (End::Highest, n) => kept.start..kept.end - n,
-        })
+        self.selects.iter().fold(0..held, |kept, select| select.narrow(kept))
     }
 }
 

@@ -18,7 +18,8 @@ struct Part {
     values: Set,
 }
 
-const ENDLESS: usize = usize::MAX;
+/// A count without end.
+pub const ENDLESS: usize = usize::MAX;
 /// Each explosion splits the parts; past this many they are joined again.
 const PARTS: usize = 8;
 
@@ -68,6 +69,16 @@ impl Reach {
         plan.steps.iter().fold(start, |reach, step| reach.after(step, &faces))
     }
 
+    /// Adds between `least` and `most` dice that show `values`.
+    pub fn add(&mut self, least: usize, most: usize, values: Set) {
+        self.0.push(Part { least, most, values });
+    }
+
+    /// The fewest dice that it could hold.
+    pub fn fewest(&self) -> usize {
+        self.joined().least
+    }
+
     pub fn merge(&mut self, other: Reach) {
         self.0.extend(other.0);
     }
@@ -84,14 +95,16 @@ impl Reach {
 
     pub fn select(&self, select: Select) -> Reach {
         let Part { least, most, values } = self.joined();
-        let left = |held: usize| match select {
-            Select::Drop(..) if held == ENDLESS => ENDLESS,
-            _ => held - select.drops(held).1,
-        };
+        if let (Select::Drop(_, n), ENDLESS) = (select, most) {
+            // Kept apart, the parts still show that each further explosion raises the total.
+            let fewer = |part: &Part| Part { least: part.least.saturating_sub(n), ..part.clone() };
+            return Reach(self.0.iter().map(fewer).collect());
+        }
+        let left = |held: usize| held - select.drops(held).1;
         Reach(vec![Part { least: left(least), most: left(most), values }])
     }
 
-    fn after(self, step: &Step, faces: &Set) -> Reach {
+    pub fn after(self, step: &Step, faces: &Set) -> Reach {
         if let Step::Select(select) = step {
             return self.select(*select);
         }

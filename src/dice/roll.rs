@@ -170,6 +170,11 @@ impl Roll {
         &self.0.node
     }
 
+    /// How many operations lie inside one another.
+    pub fn depth(&self) -> usize {
+        self.0.depth
+    }
+
     #[inline]
     pub fn as_constant(&self) -> Option<&Number> {
         match self.node() {
@@ -215,6 +220,12 @@ impl Roll {
             .operands()
             .iter()
             .try_fold(Number::ZERO, |sum, part| Ok(&sum + &part.dice_count()?))
+    }
+
+    /// Whether any die that its value is made of explodes.
+    pub fn explodes(&self) -> bool {
+        matches!(self.node(), Node::Term(term, _) if term.modifiers.iter().any(|m| matches!(m, Modifier::Explode(..))))
+            || self.node().operands().into_iter().any(Roll::explodes)
     }
 
     /// The same roll with each die exploding on its highest face.

@@ -1,0 +1,83 @@
+//! The budget for exact odds. Costs are estimated before the work, and are the same on every machine.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
+
+/// The usual budget: two or three seconds.
+pub const EFFORT: u64 = 2_500_000_000;
+
+pub struct Effort<'a> {
+    /// Units of work, about a nanosecond each.
+    pub left: u64,
+    pub interrupted: &'a AtomicBool,
+}
+
+impl Effort<'_> {
+    /// Pays for the product of `factors`.
+    #[inline]
+    pub(super) fn spend(&mut self, factors: &[usize]) -> Result<()> {
+        self.left -= self.afford(factors)?;
+        Ok(())
+    }
+
+    /// Refuses work that will be paid for bit by bit, if it is sure to cost too much.
+    #[inline]
+    pub(super) fn afford(&self, factors: &[usize]) -> Result<u64> {
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Err(interrupted());
+        }
+        let cost = factors.iter().fold(1u64, |cost, &factor| cost.saturating_mul(factor as u64));
+        if cost > self.left { Err(too_much()) } else { Ok(cost) }
+    }
+
+    /// Refuses a table of `entries` weights of `bits` bits, if it is too large to hold.
+    #[inline]
+    pub(super) fn hold(&self, entries: usize, bits: usize) -> Result<()> {
+        let bytes = entries.saturating_mul(bits / 8 + 40);
+        if bytes > limits::ODDS_TABLE_BYTES || bits > limits::ODDS_BITS {
+            Err(too_much())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The words in a number of `bits` bits.
+pub fn words(bits: usize) -> usize {
+    bits / 64 + 1
+}
+
+/// The cost of multiplying numbers of so many words.
+pub fn product_cost(a: usize, b: usize) -> usize {
+    let (short, long) = (a.min(b), a.max(b));
+    20 + long.saturating_mul(short.min(8 * short.isqrt()).min(300))
+}
+
+/// At least the bits in `base` to the power `exponent`, without working it out.
+pub fn power_bits(base: &UBig, exponent: usize) -> usize {
+    let sixteenths = if base.bit_len() <= 8 { base.pow(16).bit_len() } else { 16 * base.bit_len() };
+    if base.is_one() { 1 } else { sixteenths.saturating_mul(exponent) / 16 + 1 }
+}
+
+#[cold]
+pub fn too_much() -> Box<Diagnostic> {
+    Diagnostic::error(
+        Code::TooMuchWork,
+        "This roll is too large to work out exactly.",
+        "Use fewer or smaller dice, or ask for an `estimate`.",
+    )
+}
+
+#[cold]
+fn interrupted() -> Box<Diagnostic> {
+    Diagnostic::error(
+        Code::Interrupted,
+        "Stopped before the odds were worked out.",
+        "Nothing was changed.",
+    )
+}
