@@ -20,7 +20,7 @@ pub type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 /// pest ran out of stack or of steps.
 pub fn matched(rule: Rule, text: &str) -> Option<Pair<'_>> {
     // Each of many open brackets may look over the same text for its end. pest offers this bound
-    // only for the whole process; the largest item needs about half of it.
+    // only for the whole process. Any sound item within the limits needs less.
     pest::set_call_limit(NonZeroUsize::new(60_000_000));
     Grammar::parse(rule, text).ok()?.next()
 }

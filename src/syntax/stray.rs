@@ -25,6 +25,7 @@ impl Reader<'_> {
             previous,
             opening: &first_word(line).to_lowercase(),
             touching: same_line.len() == before.len(),
+            after_bracket: same_line.ends_with([')', ']']),
         };
         let in_heading = pair.as_rule() == Rule::stray_heading;
         if matches!(found, ")" | "]") && self.diagnostics.iter().any(|d| d.code == Code::Unclosed) {
@@ -122,6 +123,7 @@ struct Place<'a> {
     /// The first word of its item or statement, in lower case.
     opening: &'a str,
     touching: bool,
+    after_bracket: bool,
 }
 
 impl Place<'_> {
@@ -183,6 +185,9 @@ impl Place<'_> {
             _ if is_dice(&found) && after_name => &format!("Write `({last}){found}`."),
             _ if is_dice(&found) && after_number => {
                 &format!("Write dice without a space: `{last}{found}`.")
+            }
+            _ if is_dice(&found) && self.after_bracket => {
+                "Put the whole count in brackets that touch the dice, as in `(floor(level / 2))d6`."
             }
             (.., "has") if after_name => &format!("Write `{last}.has(…)`."),
             (.., "%") if after_name => &format!("Write `({last})%` to make it a percentage."),

@@ -115,6 +115,7 @@ fn errors_offer_the_right_spelling() {
             ("d{}", "bad-dice", "{}", "no faces"),
             ("4d6 kh3", "ambiguous-dice", "kh3", "`4d6kh3`"),
             ("2d6 x10", "ambiguous-dice", "x10", "`2d6 * 10`"),
+            ("floor(n / 2)d6", "syntax", "d6", "whole count in brackets"),
             ("3 d6", "syntax", "d6", "`3d6`"),
             ("level d6", "syntax", "d6", "`(level)d6`"),
             ("2d6 x 10", "syntax", "10", "`*`"),
