@@ -110,11 +110,11 @@ impl Walk<'_, '_> {
         };
         let name = &routine.name;
         let mut given = vec![false; parameters.len()];
-        let (mut positions, mut matched) = (0..parameters.len(), true);
+        let mut matched = true;
         for Argument { name: label, value } in arguments {
             let place = match label {
                 Some(label) => parameters.iter().position(|parameter| parameter.name == *label),
-                None => positions.next(),
+                None => given.iter().position(|given| !given),
             };
             match (place, label) {
                 (Some(place), _) if !given[place] => {
@@ -269,7 +269,7 @@ impl Walk<'_, '_> {
             Estimate => (1..=1, "estimate(3d6)"),
             Fails => (1..=1, "fails(1 / 0)"),
             Wait => (1..=1, "wait(10 minutes)"),
-            Leave => (0..=1, "leave(foe)"),
+            Leave => (1..=1, "leave(foe)"),
             Enter => (1..=3, "enter(Wolf, lasting = 1 hour)"),
             Ask => (2..=2, "ask(\"Spend a point?\", false)"),
             Equip | Unequip | Choose | New | Rig | Answer => (0..=usize::MAX, ""),
@@ -277,7 +277,7 @@ impl Walk<'_, '_> {
         if !counts.contains(&arguments.len()) {
             self.unchecked(arguments);
             return self.report(span, |_| {
-                let (wanted, count) = (values(*counts.start().max(&1)), arguments.len());
+                let (wanted, count) = (values(*counts.start()), arguments.len());
                 let message = format!("`{builtin}` takes {wanted}, but is given {count}.");
                 Diagnostic::error(
                     Code::WrongArguments,

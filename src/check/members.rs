@@ -47,10 +47,10 @@ impl Walk<'_, '_> {
         let (rules, index) = (self.known.rules, self.known.index);
         let unknown = Reached::Value(Ty::ANY);
         let with_members = Shapes::CHARACTER | Shapes::DEFINITION | Shapes::RECORD | Shapes::LIST;
-        if of.shapes.cannot_be(with_members | Shapes::TEXT) {
+        if of.shapes.cannot_be(with_members) {
             return Reached::Nothing;
         }
-        match (of.shapes & (with_members | Shapes::TEXT), &of.detail) {
+        match (of.shapes & with_members, &of.detail) {
             (Shapes::RECORD, Detail::Fields(fields)) => {
                 let field = fields.iter().find(|(field, _)| field == name);
                 field.map_or(Reached::Nothing, |(_, ty)| Reached::Value(ty.clone()))
@@ -64,13 +64,10 @@ impl Walk<'_, '_> {
                         self.known.operators.of_value(&crate::value::Value::Definition(def)),
                     )
                 }
-                // A choice belongs to a definition, but may be read through its holder.
-                Meaning::Nothing if !index.members_named(&name.key).is_empty() => {
-                    let is_choice = |(_, member): &(_, Member)| matches!(member, Member::Stat(stat) if matches!(rules[*stat].role, Role::Choice));
-                    let exists = index.members_named(&name.key).iter().any(is_choice);
-                    if exists || intrinsic(name).is_some() { unknown } else { Reached::Nothing }
-                }
-                _ => intrinsic(name).map_or(unknown, Reached::Value),
+                Meaning::Nothing if name.is("name") => Reached::Value(Ty::of(Shapes::TEXT)),
+                // A name that nothing at all has is reported by the ruleset.
+                Meaning::Nothing if !index.members_named(&name.key).is_empty() => Reached::Nothing,
+                _ => unknown,
             },
             (Shapes::DEFINITION, Detail::Definition(def, _)) => {
                 let member = rules.member(*def, &name.key, pack).map(Reached::Member);
@@ -250,13 +247,13 @@ impl super::inference::Inference<'_> {
     }
 }
 
-/// What every definition or character has without declaring it.
+/// What every definition has without declaring it.
 fn intrinsic(name: &Name) -> Option<Ty> {
     Some(match name.key.as_str() {
         "active" => Ty::of(Shapes::TRUTH),
         "gained_at" => Ty::of(Shapes::NUMBER),
         "applier" => Ty::of(Shapes::CHARACTER | Shapes::NONE),
-        "name" => Ty::of(Shapes::TEXT | Shapes::NONE),
+        "name" => Ty::of(Shapes::TEXT),
         "time_left" => Ty::ANY,
         _ => return None,
     })

@@ -102,3 +102,38 @@ pub enum Code {
     NoRules,
     HiddenFolder,
 }
+
+#[cfg(test)]
+mod tests {
+    use strum::IntoEnumIterator;
+
+    use super::Code;
+
+    /// Only Ctrl-C gives this one; the tests of the prompt press it.
+    const WITHOUT_A_FILE: [Code; 1] = [Code::Interrupted];
+
+    #[test]
+    fn every_code_has_a_broken_file() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/diagnostics");
+        let cases: Vec<String> = (std::fs::read_dir(folder).unwrap())
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .filter(|name| !name.contains(".snap"))
+            .map(|name| name.replace("--", ".").split('.').next().unwrap().to_owned())
+            .collect();
+        let lacking: Vec<Code> = Code::iter()
+            .filter(|code| !WITHOUT_A_FILE.contains(code) && !cases.contains(&code.to_string()))
+            .collect();
+        assert_eq!(lacking, [], "add a case for each to tests/diagnostics");
+    }
+
+    #[test]
+    fn the_manual_lists_every_code_and_no_other() {
+        let page = include_str!("../../docs/diagnostics.md");
+        let listed = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+        let mut listed: Vec<&str> = listed.collect();
+        let mut codes: Vec<String> = Code::iter().map(|code| code.to_string()).collect();
+        listed.sort_unstable();
+        codes.sort_unstable();
+        assert_eq!(listed, codes, "give each code one row in docs/diagnostics.md");
+    }
+}
