@@ -148,7 +148,7 @@ impl Reader<'_> {
             .modifiers
             .iter()
             .any(|m| matches!(m, Modifier::CountSuccesses(_) | Modifier::CountFailures(_)));
-        let Some(target) = literal(&right).filter(|_| !counted && comparison != Comparison::Equal)
+        let Some(target) = literal(right).filter(|_| !counted && comparison != Comparison::Equal)
         else {
             return true;
         };
