@@ -171,12 +171,15 @@ impl Ruleset {
 
     /// Whether neither the member nor what declares it has been removed.
     pub(super) fn is_in_play(&self, member: Member) -> bool {
-        self.origin_of(member).removed.is_none()
-            && match self.owner_of(member) {
-                Owner::Character => true,
-                Owner::Kind(kind) => self[kind].origin.removed.is_none(),
-                Owner::Definition(def) => self[def].origin.removed.is_none(),
-            }
+        self.origin_of(member).removed.is_none() && !self.is_removed(self.owner_of(member))
+    }
+
+    pub(super) fn is_removed(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Character => false,
+            Owner::Kind(kind) => self[kind].origin.removed.is_some(),
+            Owner::Definition(def) => self[def].origin.removed.is_some(),
+        }
     }
 
     pub(super) fn name_of(&self, owner: Owner) -> Name {

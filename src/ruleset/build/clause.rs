@@ -249,8 +249,8 @@ fn misplacement(block: &Block, item: &Item) -> Option<&'static str> {
         I::Definition(..) | I::Table(_) | I::Test { .. } | I::Change(_) | I::ChangeWhere { .. } => {
             "This belongs at the top level of a file, outside any braces."
         }
-        I::Stat(stat) if is_guarded && !is_choice(stat) => "A stat is declared outside any `when`.",
-        I::Routine(_) if is_guarded => "A rule or an action is declared outside any `when`.",
+        I::Stat(stat) if is_guarded && !is_choice(stat) => "A new stat belongs outside any `when`.",
+        I::Routine(_) if is_guarded => "A rule or an action belongs outside any `when`.",
         I::RemoveNamed { .. } | I::RemoveModifiers(_) | I::RemoveGrants(_) if is_guarded => {
             "A `remove` holds always, so it belongs outside any `when`."
         }

@@ -50,10 +50,13 @@ impl Ruleset {
         builder.excuse_invalid(&pack.items);
         let sweeps = builder.select_sweeps(&entries, select);
 
-        builder.remove_named(&pack.items);
+        let (removals, own_removals) = builder.sort_removals(&pack.items);
+        builder.remove_named(&removals);
         builder.declare_units(&pack.items);
-        let parts = builder.declare_owners(&entries);
+        let mut parts = builder.declare_owners(&entries);
         builder.declare_globals(&pack.items);
+        builder.remove_named(&own_removals);
+        parts.retain(|part| !builder.rules.is_removed(part.owner));
         for part in &parts {
             builder.declare_members(part);
         }

@@ -14,15 +14,36 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Ident, Item, ItemKind, Timing};
 
 impl Builder<'_> {
-    pub(super) fn remove_named(&mut self, items: &[Item]) {
-        for item in items {
-            if let ItemKind::RemoveNamed { what, name } = &item.kind
-                && !is_clause_word(&what.name)
-            {
+    /// The `remove`s at the top level: those of things beneath, whose names the pack may then use
+    /// again, and those of the pack's own things, which wait until these are declared.
+    pub(super) fn sort_removals<'a>(&self, items: &'a [Item]) -> (Vec<&'a Item>, Vec<&'a Item>) {
+        let named = |item: &'a Item| match &item.kind {
+            ItemKind::RemoveNamed { what, name } if !is_clause_word(&what.name) => {
+                Some((item, what, name))
+            }
+            _ => None,
+        };
+        let (mut beneath, mut own) = (Vec::new(), Vec::new());
+        for (item, what, name) in items.iter().filter_map(named) {
+            let (rules, key) = (&*self.rules, &name.name.key);
+            let exists = match rules.kind_named(&what.name.key, self.pack) {
+                _ if global_word(&what.name).is_some() => rules.globals.contains_key(key),
+                _ if what.name.is("kind") => rules.kinds_by_name.contains_key(key),
+                Some(kind) => rules.definition_of_kind(kind, key, self.pack) != Meaning::Nothing,
+                None => false,
+            };
+            if exists { &mut beneath } else { &mut own }.push(item);
+        }
+        (beneath, own)
+    }
+
+    pub(super) fn remove_named(&mut self, removals: &[&Item]) {
+        for item in removals {
+            if let ItemKind::RemoveNamed { what, name } = &item.kind {
                 self.remove_one(what, name, &item.span);
             }
         }
-        if self.has_removed {
+        if !removals.is_empty() {
             let Ruleset { kinds, definitions, .. } = &mut *self.rules;
             for kind in kinds {
                 kind.definitions.retain(|def| definitions[def.index()].origin.removed.is_none());

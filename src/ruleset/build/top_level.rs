@@ -127,7 +127,7 @@ impl Builder<'_> {
                 ItemKind::Table(table) => &table.name,
                 _ => continue,
             };
-            match (&item.kind, self.rules.globals.get(&name.name.key).copied()) {
+            match (&item.kind, self.rules.global_named(&name.name.key, self.pack)) {
                 _ if self.is_rejected(item) => {}
                 (ItemKind::Stat(stat), Some(Global::Stat(id))) => self.define_default(id, stat),
                 (ItemKind::Routine(routine), Some(Global::Routine(id))) => {

@@ -111,7 +111,7 @@ impl Builder<'_> {
         };
         self.fail(
             Code::MissingTarget,
-            format!("There is nothing to remove: nothing from before {what}."),
+            format!("There is nothing here to remove that {what}."),
             "`remove` takes out what is inherited, or what stood before a `change`. Delete it here.",
             &clause.span,
         );

@@ -217,12 +217,12 @@ impl Resolver<'_> {
         let (place, help) = match self.place {
             _ if self.in_trial => return,
             Place::Action | Place::Prompt => return,
-            Place::Rule => {
-                ("a rule, or a hook on one,", "Make the rule an `action`, or do this in one.")
-            }
+            Place::Rule => ("a rule", "Make the rule an `action`, or do this in one."),
             Place::Formula => ("a formula", "Do this in an `action`, or in a hook on one."),
         };
-        let message = format!("{what} changes the game, and {place} only answers a question.");
+        let message = format!(
+            "{what} changes the game, but this is part of {place}, which only answers a question."
+        );
         self.fail(Code::ChangesGame, message, help, span);
     }
 }

@@ -1,7 +1,11 @@
 //! Builds rulesets from text, with no evaluator.
 
+mod mistakes;
+mod names;
+mod packs;
+
 use super::*;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::parse_file;
 use crate::value::Value;
@@ -32,6 +36,21 @@ fn layered(packs: &[&str]) -> Ruleset {
         assert_eq!(add(&mut rules, &[beneath], text), []);
     }
     rules
+}
+
+/// The code of each mistake, and the text that it points at.
+fn summary(found: &[Box<Diagnostic>]) -> Vec<(Code, String)> {
+    found.iter().map(|it| (it.code, it.span.as_ref().unwrap().text().to_owned())).collect()
+}
+
+#[track_caller]
+fn assert_reports(found: &[Box<Diagnostic>], expected: &[(Code, &str)]) {
+    let expected: Vec<_> = expected.iter().map(|(code, at)| (*code, (*at).to_owned())).collect();
+    assert_eq!(summary(found), expected, "{found:#?}");
+}
+
+fn named(rules: &Ruleset, name: &str) -> DefId {
+    *rules.definitions_by_name[&Key::new(name)].last().unwrap()
 }
 
 #[test]
