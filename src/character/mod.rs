@@ -71,6 +71,15 @@ pub struct Build {
     pub effects: Vec<Arc<Effect>>,
     /// Set under odds: missing rolls are drawn only when read, and are this character's.
     pub unrolled: Option<CharId>,
+    pub kept: Option<Arc<Kept>>,
+}
+
+/// The entries of a save that the loaded rules lack. Only `save` can read them.
+#[derive(Debug, PartialEq)]
+pub struct Kept {
+    pub text: String,
+    /// The characters to whom they refer.
+    pub mentions: Vec<CharRef>,
 }
 
 /// A definition, with its key if its kind has one. Keys that are text match in any letter case.

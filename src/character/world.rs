@@ -16,6 +16,8 @@ pub struct World {
     pub everyone: Arc<Vec<CharRef>>,
     /// Those of them who leave at a set time: the clock, and whose turn it was when they came.
     pub visitors: Arc<Vec<(CharId, Number, Option<CharId>)>>,
+    /// Copies of those whom a loaded character refers to by name, until their own saves are loaded.
+    pub awaited: Arc<Vec<CharRef>>,
     /// Seconds since the game began.
     pub clock: Number,
     pub fight: Option<Arc<Fight>>,

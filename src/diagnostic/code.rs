@@ -101,6 +101,11 @@ pub enum Code {
     NotRules,
     NoRules,
     HiddenFolder,
+
+    // Saves
+    BadSave,
+    SaveFormat,
+    KeptEntry,
 }
 
 #[cfg(test)]

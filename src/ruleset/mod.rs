@@ -1,5 +1,6 @@
 //! The loaded rules, with every name resolved.
 
+mod admits;
 mod build;
 mod clause;
 mod code;

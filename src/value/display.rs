@@ -131,27 +131,25 @@ impl fmt::Display for Dice {
                 }
             }
             Dice::Table { name, .. } => f.write_str(&name.identifier()),
-            Dice::Pending { operation, operands, .. } => pending(f, operation, operands),
+            Dice::Pending { operation, operands, .. } => {
+ f.write_str(&operation.spelt(&operands.iter().map(Value::to_string).collect::<Vec<_>>()))
+}
         }
     }
 }
 
-fn pending(f: &mut fmt::Formatter<'_>, operation: &Pending, operands: &[Value]) -> fmt::Result {
-    let operand = |index: usize| {
-        let value = operands.get(index).unwrap_or(&Value::None);
-        let text = value.to_string();
-        let enclosed = matches!(value, Value::Text(_) | Value::List(_) | Value::Record(_));
-        let word = text.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if enclosed || word { text } else { format!("({text})") }
-    };
-    let symbol = match operation {
-        Pending::Negate => return write!(f, "-{}", operand(0)),
-        Pending::Function(function) => {
-            return write!(f, "{function}({})", listed(operands, Value::to_string));
-        }
-        Pending::WithUnit(unit) => {
-            return write!(f, "({}){}", listed(operands, Value::to_string), suffix(unit, false));
-        }
+impl Pending {
+    /// The operation written out, given the spelling of its operands.
+    pub fn spelt(&self, operands: &[String]) -> String {
+        let operand = |index: usize| {
+            let text = operands.get(index).map_or("none", String::as_str);
+            let word = text.chars().all(|c| c.is_alphanumeric() || c == '_');
+            if word { text.to_owned() } else { format!("({text})") }
+        };
+        let symbol = match self {
+            Pending::Negate => return format!("-{}", operand(0)),
+            Pending::Function(function) => return format!("{function}({})", operands.join(", ")),
+            Pending::WithUnit(unit) => return format!("({}){}", operands.concat(), suffix(unit, false)),
         Pending::Binary(Operator::Arithmetic(operation)) => &operation.to_string(),
         Pending::Binary(Operator::Compare(comparison)) => &comparison.to_string(),
         Pending::Binary(Operator::And) => "and",
@@ -164,7 +162,8 @@ fn pending(f: &mut fmt::Formatter<'_>, operation: &Pending, operands: &[Value]) 
         Pending::Modify(Operation::Divide) => "/",
         Pending::Modify(_) => "+",
     };
-    write!(f, "{} {symbol} {}", operand(0), operand(1))
+    format!("{} {symbol} {}", operand(0), operand(1))
+    }
 }
 
 fn arguments(definition: &DefRef, write: impl Fn(&Value) -> String) -> String {

@@ -22,7 +22,7 @@ pub fn modify(operation: Operation, current: &Value, by: &Value) -> Result<Value
     let adds = matches!(operation, Operation::Add | Operation::Subtract);
     match (current, by) {
         (Value::Number(_), Value::Number(_)) | (Value::List(_), Value::List(_)) => plainly(by),
-        _ if current.waits_for_table() || by.waits_for_table() => later(),
+        _ if by.waits_for_table() && !adds => later(),
         (Value::List(_), Value::Dice(_)) if adds => later(),
         (Value::List(items), item) if adds => {
             let change = if operation == Operation::Add { list::joined } else { list::without };

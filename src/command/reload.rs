@@ -1,0 +1,62 @@
+//! `reload`, and moving the game to rules that have been built afresh.
+
+use std::sync::Arc;
+
+use super::session::State;
+use super::{Body, Session, packs};
+use crate::character::CharRef;
+use crate::diagnostic::Result;
+use crate::load::Library;
+use crate::ruleset::{Ruleset, Type, TypeOption};
+use crate::save;
+use crate::source::Span;
+
+pub fn reload(session: &mut Session, _: &Span) -> Result<Body> {
+    let loaded = session.state.library.reload();
+    if loaded.failed() {
+        let mut diagnostics = loaded.diagnostics;
+        if let Some(last) = diagnostics.iter_mut().rfind(|diagnostic| diagnostic.is_error()) {
+            last.help.push_str(" Until a `reload` succeeds, the rules stay as they were.");
+        }
+        return session.accept(diagnostics).map(|()| Body::Nothing);
+    }
+    packs::adopt(session, loaded)?;
+    session.notice("Reloaded the rules.");
+    Ok(Body::Nothing)
+}
+
+/// Puts the session under other rules. If they only add to the old, the game needs moving only
+/// when it has entries from a save that the additions may explain.
+pub fn move_to(session: &mut Session, library: Library, renumbered: bool) -> Result<()> {
+    let old = session.state.clone();
+    let mut new = State { library, ..old.clone() };
+    let world = &old.game.world;
+    if renumbered || world.written().any(|who| world.get(who).build.kept.is_some()) {
+        let rules = new.library.rules.clone();
+        let State { game, subject, values, variables, .. } = &mut new;
+        let warnings = save::carry_over(&old.library.rules, &rules, game, subject, values)?;
+        for (_, ty) in variables {
+            *ty = ty.as_ref().and_then(|ty| renumbered_type(ty, &rules));
+        }
+        let unsaved = session.unsaved();
+        let pairs = world.everyone.iter().zip(game.world.everyone.iter());
+        let saved: Vec<CharRef> =
+            pairs.filter(|(before, _)| !unsaved.contains(before)).map(|(_, now)| now.clone()).collect();
+        session.restore(new);
+        saved.iter().for_each(|who| session.mark_saved(who));
+        return session.accept(if renumbered { warnings } else { Vec::new() });
+    }
+    session.restore(new);
+    Ok(())
+}
+
+fn renumbered_type(Type(options): &Type, rules: &Ruleset) -> Option<Type> {
+    let moved = options.iter().map(|option| match option {
+        TypeOption::Kind { name, held, .. } => {
+            let kind = *rules.kinds_by_name.get(&name.key)?;
+            Some(TypeOption::Kind { kind, name: name.clone(), held: *held })
+        }
+        other => Some(other.clone()),
+    });
+    moved.collect::<Option<Arc<[_]>>>().map(Type)
+}

@@ -1,0 +1,42 @@
+//! Whether a value is of a declared type.
+
+use super::{Meaning, Ruleset, Type, TypeOption};
+use crate::name::Key;
+use crate::value::{Dice, Face, Value};
+
+impl Ruleset {
+    /// Text may name a definition. Whether the definition is held is not looked at.
+    pub fn admits(&self, ty: &Type, value: &Value) -> bool {
+        ty.0.iter().any(|option| match (option, value) {
+            (TypeOption::Literal(literal), _) => Value::Text(literal.clone()).equals(value),
+            (TypeOption::Kind { kind, .. }, Value::Definition(def)) => self.is_a(def.id(), *kind),
+            (TypeOption::Kind { kind, .. }, Value::Text(name)) => {
+                let meaning = self.definition_of_kind(*kind, &Key::new(name), Self::EVERY_PACK);
+                matches!(meaning, Meaning::Definition(_))
+            }
+            _ => option.plainly_admits(value),
+        })
+    }
+}
+
+impl TypeOption {
+    /// For the types other than kinds and literals.
+    pub fn plainly_admits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (TypeOption::None, Value::None)
+            | (TypeOption::Truth, Value::Truth(_))
+            | (TypeOption::Number | TypeOption::Dice, Value::Number(_))
+            | (TypeOption::Text, Value::Text(_))
+            | (TypeOption::Dice, Value::Dice(_))
+            | (TypeOption::List, Value::List(_))
+            | (TypeOption::Record, Value::Record(_))
+            | (TypeOption::Character, Value::Character(_)) => true,
+            (TypeOption::Dimension(_), Value::Number(number)) => number.is_zero(),
+            (TypeOption::Dimension(wanted), Value::Quantity(_, unit)) => unit.dimension == *wanted,
+            (TypeOption::Dimension(wanted), Value::Dice(dice)) => {
+                matches!(&**dice, Dice::Closed(_, Face::Quantity(unit)) if unit.dimension == *wanted)
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The layout of a save, format 1, and its TOML text. Released keys never change.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::name::{Key, Name, nearest};
+use crate::source::Span;
+
+pub const FORMAT: i64 = 1;
+
+/// A text that remembers its place in the file.
+pub type Word = Spanned<String>;
+pub type Cell = Spanned<toml::Value>;
+pub type Entries = IndexMap<Word, toml::Value>;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Document {
+    pub format: i64,
+    #[serde(default)]
+    pub packs: Vec<Word>,
+    /// Only in the save of a whole table.
+    pub table: Option<Table>,
+    #[serde(default, rename = "character", skip_serializing_if = "Vec::is_empty")]
+    pub characters: Vec<Sheet>,
+    /// Copies of the other characters that those refer to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentioned: Vec<Sheet>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub clock: Cell,
+    pub subject: Option<Word>,
+    pub fight: Option<Fight>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fight {
+    pub round: u32,
+    pub turn: Word,
+    /// Initiatives, in the order of play.
+    pub order: Entries,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sheet {
+    /// The 3 of `character[3]`, for one who cannot be referred to by name.
+    pub id: Option<u32>,
+    pub name: Option<Word>,
+    pub copy: Option<Likeness>,
+    /// As text, since TOML's integers are too small.
+    pub seed: Option<Cell>,
+    pub time_left: Option<Cell>,
+    pub turn_of: Option<Word>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub equipped: Vec<Word>,
+    /// With the level at which each was taken.
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub holdings: Entries,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub inputs: Entries,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub rolls: Entries,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub choices: Entries,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub spent: Entries,
+    #[serde(rename = "effect", skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Likeness {
+    WhatIf,
+    Snapshot,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Effect {
+    pub what: Word,
+    pub elapsed: Option<Cell>,
+    pub time_left: Option<Cell>,
+    pub turn_of: Option<Word>,
+    pub applier: Option<Word>,
+    #[serde(default, skip_serializing_if = "Entries::is_empty")]
+    pub values: Entries,
+    #[serde(default, skip_serializing_if = "Entries::is_empty")]
+    pub spent: Entries,
+}
+
+impl Document {
+    /// Also gives the text to which its places refer.
+    pub fn parse(source: &Span) -> Result<(Document, Span)> {
+        Document::parse_exactly(source).map(|document| (document, source.clone())).or_else(|error| {
+            let plain: String = source.text().chars().map(straightened).collect();
+            if plain == source.text() {
+                return Err(error);
+            }
+            let source = Span::whole(source.file(), plain);
+            Ok((Document::parse_exactly(&source)?, source))
+        })
+    }
+
+    fn parse_exactly(source: &Span) -> Result<Document> {
+        #[derive(Deserialize)]
+        struct Heading {
+            format: Option<Spanned<i64>>,
+        }
+        let Heading { format } = toml::from_str(source.text()).map_err(|e| damaged(&e, source))?;
+        let not_a_save = |message: &str| {
+            let help = "A save starts with `format = 1`, and has a `[[character]]` or a `[table]`.";
+            Diagnostic::error(Code::BadSave, message, help).at(&source.part(0, 0))
+        };
+        let format = format.ok_or_else(|| not_a_save("This file is not a save."))?;
+        if *format.get_ref() != FORMAT {
+            return Err(Diagnostic::error(
+                Code::SaveFormat,
+                format!("This save is in format {format}, and only format {FORMAT} can be read."),
+                "Open it with a newer Lorewright. The file has not been changed.",
+            )
+            .at(&place(source, &format)));
+        }
+        let document: Document = toml::from_str(source.text()).map_err(|e| damaged(&e, source))?;
+        if document.table.is_none() && document.characters.is_empty() {
+            return Err(not_a_save("This save has nobody in it."));
+        }
+        Ok(document)
+    }
+
+    pub fn text(&self) -> Result<String> {
+        as_toml(self)
+    }
+}
+
+impl Sheet {
+    pub fn is_same(&self, other: &Sheet) -> bool {
+        let name = |sheet: &Sheet| sheet.name.as_ref().map(|name| Key::new(name.get_ref()));
+        name(self) == name(other) && self.seed == other.seed
+    }
+}
+
+pub fn as_toml(part: &impl Serialize) -> Result<String> {
+    toml::to_string(part).map_err(|_| {
+        Diagnostic::error(Code::BadSave, "This cannot be written as a save.", "Simplify it.")
+    })
+}
+
+/// Something made by the program, and so in no file yet.
+pub fn unplaced<T>(value: T) -> Spanned<T> {
+    Spanned::new(0..0, value)
+}
+
+pub fn place<T>(source: &Span, of: &Spanned<T>) -> Span {
+    within(source, of.span())
+}
+
+fn within(source: &Span, range: Range<usize>) -> Span {
+    source.part(range.start, range.end)
+}
+
+fn straightened(c: char) -> char {
+    match c {
+        '“'..='‟' => '"',
+        '‘' | '’' => '\'',
+        '−' | '–' => '-',
+        _ if c.is_whitespace() && !c.is_ascii() => ' ',
+        _ => c,
+    }
+}
+
+/// The TOML library's complaint, in our own words.
+fn damaged(error: &toml::de::Error, source: &Span) -> Box<Diagnostic> {
+    let complaint = error.message();
+    let quoted: Vec<Name> = complaint.split('`').skip(1).step_by(2).map(Name::new).collect();
+    let (message, help) = match &quoted[..] {
+        [word, known @ ..] if complaint.starts_with("unknown ") => (
+            format!("`{word}` has no meaning in this part of a save."),
+            nearest(&word.key, known).map_or_else(
+                || "Remove it, or move it under the right heading.".into(),
+                |right| format!("Did you mean `{right}`?"),
+            ),
+        ),
+        [word] if complaint.starts_with("missing field") => {
+            (format!("This part of the save has no `{word}`."), format!("Add `{word} = …`."))
+        }
+        _ if complaint.starts_with("duplicate") => {
+            ("The save gives this twice.".into(), "Remove one of them.".into())
+        }
+        _ if complaint.starts_with("invalid type") || complaint.starts_with("invalid value") => (
+            "This is the wrong sort of value for this part of a save.".into(),
+            "Compare it with a fresh save: a name needs quotes, and a list `[…]`.".into(),
+        ),
+        _ => (
+            "The save is damaged here.".into(),
+            "Each line is `name = value`. A value other than a number or a list needs quotes."
+                .to_owned(),
+        ),
+    };
+    let at = within(source, error.span().unwrap_or_default());
+    Diagnostic::error(Code::BadSave, message, help).at(&at)
+}

@@ -1,0 +1,46 @@
+//! Finds what a save's names mean in the loaded rules, following `was`.
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::ids::{DefId, StatId};
+use crate::name::{Name, nearest};
+use crate::ruleset::{Member, Meaning, Ruleset};
+
+const EVERY_PACK: crate::ids::PackId = Ruleset::EVERY_PACK;
+
+pub fn definition(rules: &Ruleset, kind: &Name, name: &Name) -> Result<DefId> {
+    let Some(&of_kind) = rules.kinds_by_name.get(&kind.key) else {
+        return Err(lacking(format!("The loaded rules have no kind called `{kind}`."), None));
+    };
+    if let Meaning::Definition(id) = rules.definition_of_kind(of_kind, &name.key, EVERY_PACK) {
+        return Ok(id);
+    }
+    let all = || rules[of_kind].definitions.iter().copied();
+    all().find(|&id| rules[id].was.contains(name)).ok_or_else(|| {
+        let near = nearest(&name.key, all().map(|id| &rules[id].head.name));
+        lacking(format!("The loaded rules have no {kind} called `{name}`."), near)
+    })
+}
+
+/// A stat of a definition, or of the character.
+pub fn stat(rules: &Ruleset, of: Option<DefId>, name: &Name) -> Result<StatId> {
+    let exact = match of {
+        None => rules.stat_named(&name.text).map(Member::Stat),
+        Some(def) => rules.member(def, &name.key, EVERY_PACK),
+    };
+    if let Some(Member::Stat(id)) = exact {
+        return Ok(id);
+    }
+    let all = rules.stats_of(of);
+    all.iter().copied().find(|&id| rules[id].was.contains(name)).ok_or_else(|| {
+        let whose = of.map_or("a character".into(), |def| rules[def].head.name.to_string());
+        let near = nearest(&name.key, all.iter().map(|&id| &rules[id].name));
+        lacking(format!("In the loaded rules, {whose} has no `{name}`."), near)
+    })
+}
+
+/// An entry that is well formed, but does not fit these rules. It is kept rather than refused.
+pub fn lacking(message: String, near: Option<&Name>) -> Box<Diagnostic> {
+    let advice = near.map(|near| format!("Did you mean `{}`? ", near.identifier()));
+    let help = "This entry has no effect for now, but stays in the save.";
+    Diagnostic::warning(Code::KeptEntry, message, format!("{}{help}", advice.unwrap_or_default()))
+}

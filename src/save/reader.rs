@@ -1,0 +1,190 @@
+//! Lays a document into a world: who is who, the clock and the turn order.
+
+mod sheet;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Restored;
+use super::document::{self, Cell, Document, Likeness, Sheet, Table, Word, place};
+use super::reading::absent;
+use crate::character::{CharId, CharRef, Character, Fight, Nature, Stamp, World};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::name::{Key, Name};
+use crate::number::Number;
+use crate::ruleset::Ruleset;
+use crate::source::Span;
+use crate::value::Value;
+
+/// Warnings shown for one save. A save of another game would give hundreds.
+const WARNINGS: usize = 10;
+
+pub struct Reader<'a> {
+    pub rules: &'a Ruleset,
+    source: &'a Span,
+    world: World,
+    by_name: FxHashMap<Key, CharRef>,
+    by_number: FxHashMap<usize, CharRef>,
+    warnings: Vec<Box<Diagnostic>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(rules: &'a Ruleset, source: &'a Span, world: World) -> Reader<'a> {
+        let (by_name, by_number) = Default::default();
+        Reader { rules, source, world, by_name, by_number, warnings: Vec::new() }
+    }
+
+    /// Gives the characters that the document is of, and its subject.
+    pub fn document(&mut self, document: &Document) -> Result<(Vec<CharRef>, Option<CharRef>)> {
+        let main = document.characters.iter().map(|sheet| self.introduce(sheet, true));
+        let main = main.collect::<Result<Vec<_>>>()?;
+        match &document.table {
+            Some(table) => {
+                self.world.clock = self.time(&table.clock)?;
+                self.world.everyone = Arc::default();
+                self.world.visitors = Arc::default();
+            }
+            None => Arc::make_mut(&mut self.world.visitors)
+                .retain(|visitor| main.iter().all(|who| who.id() != visitor.0)),
+        }
+        let mut sheets: Vec<_> = main.iter().cloned().zip(&document.characters).collect();
+        for (who, _) in sheets.iter().filter(|(who, _)| who.name().is_some()) {
+            Arc::make_mut(&mut self.world.awaited).retain(|other| other != who);
+            if !self.world.everyone.contains(who) {
+                Arc::make_mut(&mut self.world.everyone).push(who.clone());
+            }
+        }
+        for sheet in &document.mentioned {
+            let who = self.introduce(sheet, sheet.id.is_none())?;
+            if !self.world.everyone.contains(&who) {
+                if sheet.id.is_none() && !self.world.awaited.contains(&who) {
+                    Arc::make_mut(&mut self.world.awaited).push(who.clone());
+                }
+                sheets.push((who, sheet));
+            }
+        }
+        for (who, sheet) in sheets {
+            let state = self.sheet(&who, sheet)?;
+            self.world.put(&who, state);
+            if let Some(left) = &sheet.time_left {
+                let ends = &self.world.clock + &self.time(left)?;
+                let visitor = (who.id(), ends, self.turn_of(sheet.turn_of.as_ref())?);
+                Arc::make_mut(&mut self.world.visitors).push(visitor);
+            }
+        }
+        let subject = match &document.table {
+            Some(table) => self.table(table)?,
+            None => main.first().cloned(),
+        };
+        Ok((main, subject))
+    }
+
+    /// A variable of the prompt.
+    pub fn variable(&mut self, written: &toml::Value) -> Value {
+        self.value(written).unwrap_or_else(|mut problem| {
+            problem.severity = Severity::Warning;
+            problem.help = "A variable that held it is now `none`.".into();
+            self.warnings.push(problem);
+            Value::None
+        })
+    }
+
+    pub fn finish(mut self, characters: Vec<CharRef>, subject: Option<CharRef>) -> Restored {
+        let mut warnings = self.warnings;
+        if warnings.len() > WARNINGS + 1 {
+            let message = format!("{} more entries do not fit the loaded rules.", warnings.len() - WARNINGS);
+            warnings.truncate(WARNINGS);
+            let help = "They stay in the save. Check that the right game is loaded.";
+            warnings.push(Diagnostic::warning(Code::KeptEntry, message, help));
+        }
+        self.world.stamp = Stamp::fresh();
+        Restored { world: self.world, characters, subject, warnings }
+    }
+
+    pub fn named(&self, name: &Name) -> Result<CharRef> {
+        let found = self.by_name.get(&name.key).or_else(|| self.world.named(&name.key));
+        found.cloned().ok_or_else(|| absent(&name.text))
+    }
+
+    pub fn numbered(&self, id: usize) -> Option<CharRef> {
+        self.by_number.get(&id).cloned()
+    }
+
+    /// Makes a character with no state yet, so that characters can refer to one another. One who
+    /// goes by name is whoever has that name already.
+    fn introduce(&mut self, sheet: &Sheet, by_name: bool) -> Result<CharRef> {
+        let name = sheet.name.as_ref().map(|name| Name::new(name.get_ref()));
+        let name = name.filter(|name| !name.key.as_str().is_empty());
+        let nature = match sheet.copy.filter(|_| !by_name) {
+            None => Nature::Real,
+            Some(Likeness::WhatIf) => Nature::WhatIf,
+            Some(Likeness::Snapshot) => Nature::Snapshot,
+        };
+        let mut who = CharRef::new(name.clone(), nature, Character::default());
+        let mut repeated = false;
+        if let Some(name) = name.filter(|_| by_name) {
+            let mut known = self.world.everyone.iter().chain(self.world.awaited.iter());
+            who = known.find(|known| known.name() == Some(&name)).cloned().unwrap_or(who);
+            repeated = self.by_name.insert(name.key, who.clone()).is_some();
+        }
+        if let Some(id) = sheet.id {
+            repeated |= self.by_number.insert(id as usize, who.clone()).is_some();
+        }
+        if repeated {
+            let at = sheet.name.as_ref().map_or(self.source.part(0, 0), |name| self.place(name));
+            let message = "Two characters in this save have the same name or `id`.";
+            return Err(Diagnostic::error(Code::BadSave, message, "Change one of them.").at(&at));
+        }
+        Ok(who)
+    }
+
+    fn table(&mut self, table: &Table) -> Result<Option<CharRef>> {
+        self.world.fight = table.fight.as_ref().map(|f| self.fight(f).map(Arc::new)).transpose()?;
+        table.subject.as_ref().map(|who| self.needed(who, self.who(who.get_ref()))).transpose()
+    }
+
+    fn fight(&self, fight: &document::Fight) -> Result<Fight> {
+        let mut order: Vec<(CharRef, Number)> = Vec::new();
+        for (who, initiative) in &fight.order {
+            let initiative = self.value(initiative).and_then(|value| value.number().cloned());
+            order.push((self.needed(who, self.who(who.get_ref()))?, self.needed(who, initiative)?));
+        }
+        order.sort_by(|a, b| b.1.cmp(&a.1));
+        let acting = self.needed(&fight.turn, self.who(fight.turn.get_ref()))?;
+        let turn = order.iter().position(|(who, _)| *who == acting).ok_or_else(|| {
+            let message = format!("It is the turn of {acting}, who is not in the fight.");
+            Diagnostic::error(Code::BadSave, message, "Name someone in its `order`.")
+                .at(&self.place(&fight.turn))
+        })?;
+        Ok(Fight { order, turn, round: fight.round.max(1).into() })
+    }
+
+    fn turn_of(&self, who: Option<&Word>) -> Result<Option<CharId>> {
+        who.map(|who| Ok(self.needed(who, self.who(who.get_ref()))?.id())).transpose()
+    }
+
+    fn time(&self, cell: &Cell) -> Result<Number> {
+        let seconds = self.needed(cell, self.value(cell.get_ref()).and_then(|time| time.seconds()))?;
+        if seconds.is_negative() {
+            let help = "Write a time such as `\"12 seconds\"`.";
+            let error = Diagnostic::error(Code::BadSave, "This time is less than nothing.", help);
+            return Err(error.at(&self.place(cell)));
+        }
+        Ok(seconds)
+    }
+
+    /// For a part of the save that cannot be set aside.
+    fn needed<T, U>(&self, part: &toml::Spanned<U>, result: Result<T>) -> Result<T> {
+        result.map_err(|mut problem| {
+            if !problem.is_error() {
+                problem.help = "Correct it in the save.".into();
+            }
+            Diagnostic::error(Code::BadSave, problem.message, problem.help).at(&self.place(part))
+        })
+    }
+
+    fn place<T>(&self, part: &toml::Spanned<T>) -> Span {
+        place(self.source, part)
+    }
+}
