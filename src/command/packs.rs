@@ -3,8 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::session::State;
-use super::{Body, Reply, Session, TestResult, help, phrase, table, words};
+use super::{Body, Reply, Session, TestResult, help, phrase, reload, table, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Caches, Game, Machine, Options};
 use crate::load::{Depth, Library, Loaded};
@@ -66,14 +65,8 @@ pub fn define(session: &mut Session, items: Vec<Item>) -> Result<()> {
 /// Plays on under new rules, if they have no errors.
 pub fn adopt(session: &mut Session, loaded: Loaded) -> Result<()> {
     session.accept(loaded.diagnostics)?;
+    reload::move_to(session, loaded.library, loaded.renumbered)?;
     let living = session.state.game.world.living();
-    if loaded.renumbered && !(living.is_empty() && session.state.values.is_empty()) {
-        return Err(words::misuse(
-            "That is already defined, and characters or variables may rely on it.",
-            "Write `change` before it.",
-        ));
-    }
-    session.restore(State { library: loaded.library, ..session.state.clone() });
     session.play_telling(|_| false, |machine| living.iter().try_for_each(|who| machine.settle(who)))
 }
 

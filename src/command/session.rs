@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dialogue::Dialogue;
 use super::history::History;
+use super::saves::Files;
 use super::why::Replay;
 use super::{Body, Exporter, Happening, Reply, create, line, packs, table};
 use crate::character::{CharId, CharRef, Character};
@@ -36,6 +37,7 @@ pub struct Session {
     pub(super) turn: Turn,
     /// The line that waits for an answer.
     pub(super) waiting: Option<(Span, Dialogue)>,
+    pub(super) files: Files,
     /// The notes already shown: file, line, column and message.
     noted: FxHashSet<(String, usize, usize, String)>,
     /// Each character as it was last saved or loaded.
@@ -83,6 +85,7 @@ impl Session {
             last: None,
             turn: Turn::default(),
             waiting: None,
+            files: Files::default(),
             noted: FxHashSet::default(),
             saved: FxHashMap::default(),
         }

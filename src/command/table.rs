@@ -1,6 +1,6 @@
 //! Every command, in one table, which running, help and completion all read.
 
-use super::{
+use super::{reload, saves, 
     Body, Session, build, choose, create, fight, help, history, line, list, luck, odds, packs,
     party, sheet, show, why, words,
 };
@@ -316,6 +316,34 @@ const EVENING: &[Command] = &[
         examples: &[("undo 3", "the last three")],
         takes: Takes::Nothing,
         run: history::undo,
+    },
+    Command {
+        name: "save",
+        usage: "[table] [FILE] [anyway]",
+        about: "Keeps the character, or the whole table, in a file.",
+        examples: &[
+            ("save rurik.toml", "after that, `save` alone uses the same file"),
+            ("save table friday.toml", "everyone, the clock and the turn order"),
+            ("save notes.toml anyway", "even though the file holds something else"),
+        ],
+        takes: Takes::Nothing,
+        run: saves::save,
+    },
+    Command {
+        name: "load",
+        usage: "FILE",
+        about: "Brings back a saved character or table, and its game if none is loaded.",
+        examples: &[("load rurik.toml", "in place of any Rurik at the table")],
+        takes: Takes::Nothing,
+        run: saves::load,
+    },
+    Command {
+        name: "reload",
+        usage: "",
+        about: "Reads the rules again after an edit, keeping the characters.",
+        examples: &[],
+        takes: Takes::Nothing,
+        run: reload::reload,
     },
     Command {
         name: "transcript",
