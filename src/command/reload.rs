@@ -40,8 +40,10 @@ pub fn move_to(session: &mut Session, library: Library, renumbered: bool) -> Res
         }
         let unsaved = session.unsaved();
         let pairs = world.everyone.iter().zip(game.world.everyone.iter());
-        let saved: Vec<CharRef> =
-            pairs.filter(|(before, _)| !unsaved.contains(before)).map(|(_, now)| now.clone()).collect();
+        let saved: Vec<CharRef> = pairs
+            .filter(|(before, _)| !unsaved.contains(before))
+            .map(|(_, now)| now.clone())
+            .collect();
         session.restore(new);
         saved.iter().for_each(|who| session.mark_saved(who));
         return session.accept(if renumbered { warnings } else { Vec::new() });

@@ -25,7 +25,8 @@ pub fn save(session: &mut Session, rest: &Span) -> Result<Body> {
     let mut file = rest.text();
     let is_table = take_word(&mut file, "table", |text| text.split_once(' '));
     let anyway = take_word(&mut file, "anyway", |text| text.rsplit_once(' ').map(|(a, b)| (b, a)));
-    let subject = if is_table { session.state.subject.clone() } else { Some(real_subject(session)?) };
+    let subject =
+        if is_table { session.state.subject.clone() } else { Some(real_subject(session)?) };
     let alone = subject.as_ref().filter(|_| !is_table);
     let path = destination(session, alone, words::unquoted(file))?;
 
@@ -59,7 +60,8 @@ pub fn load(session: &mut Session, rest: &Span) -> Result<Body> {
     let restored = save.restore(&session.rules(), &before)?;
     let replaced = |who: &CharRef| save.is_table() || restored.characters.contains(who);
     let lost: Vec<CharRef> = session.unsaved().into_iter().filter(replaced).collect();
-    let question = format!("The unsaved changes to {} will be lost. Load anyway?", words::joined(&lost));
+    let question =
+        format!("The unsaved changes to {} will be lost. Load anyway?", words::joined(&lost));
     if !lost.is_empty() && !session.confirm(&question)? {
         session.notice("Nothing was loaded.");
         session.leave_unrecorded();
@@ -95,7 +97,9 @@ fn load_packs(session: &mut Session, save: &Save, path: &Path) -> Result<()> {
         let mut loaded = session.state.library.with(&[pack], Depth::Play);
         for unplaced in loaded.diagnostics.iter_mut().filter(|d| d.span.is_none()) {
             unplaced.span = Some(place.clone());
-            unplaced.help.push_str(" If the rules have moved, load them first, with `-r` or `use`.");
+            unplaced
+                .help
+                .push_str(" If the rules have moved, load them first, with `-r` or `use`.");
         }
         packs::adopt(session, loaded)?;
     }

@@ -101,14 +101,16 @@ pub struct Effect {
 impl Document {
     /// Also gives the text to which its places refer.
     pub fn parse(source: &Span) -> Result<(Document, Span)> {
-        Document::parse_exactly(source).map(|document| (document, source.clone())).or_else(|error| {
-            let plain: String = source.text().chars().map(straightened).collect();
-            if plain == source.text() {
-                return Err(error);
-            }
-            let source = Span::whole(source.file(), plain);
-            Ok((Document::parse_exactly(&source)?, source))
-        })
+        Document::parse_exactly(source).map(|document| (document, source.clone())).or_else(
+            |error| {
+                let plain: String = source.text().chars().map(straightened).collect();
+                if plain == source.text() {
+                    return Err(error);
+                }
+                let source = Span::whole(source.file(), plain);
+                Ok((Document::parse_exactly(&source)?, source))
+            },
+        )
     }
 
     fn parse_exactly(source: &Span) -> Result<Document> {

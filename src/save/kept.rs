@@ -63,9 +63,9 @@ fn renumbered(text: &str, mut new: impl FnMut(usize) -> Option<usize>) -> String
     let mut pieces = text.split(OPENING);
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let changed = piece.split_once(']').and_then(|(number, rest)| {
-            Some(format!("{}]{rest}", new(number.parse().ok()?)?))
-        });
+        let changed = piece
+            .split_once(']')
+            .and_then(|(number, rest)| Some(format!("{}]{rest}", new(number.parse().ok()?)?)));
         out.push_str(OPENING);
         out.push_str(changed.as_deref().unwrap_or(piece));
     }

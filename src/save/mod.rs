@@ -55,7 +55,8 @@ impl Save {
         // What could not be read back must not replace a good save.
         let reread = Save::parse(&Span::whole(&path.to_string_lossy(), document.text()?));
         reread.and_then(|save| save.restore(&library.rules, world).map(|_| save)).map_err(|error| {
-            let message = format!("This could not be loaded again, so it was not saved. {}", error.message);
+            let message =
+                format!("This could not be loaded again, so it was not saved. {}", error.message);
             Diagnostic::error(Code::BadSave, message, "Simplify the value that it holds.")
         })
     }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::{DefId, StatId};
 use crate::name::{Name, nearest};
-use crate::ruleset::{Member, Meaning, Ruleset};
+use crate::ruleset::{Meaning, Member, Ruleset};
 
 const EVERY_PACK: crate::ids::PackId = Ruleset::EVERY_PACK;
 

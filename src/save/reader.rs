@@ -93,7 +93,8 @@ impl<'a> Reader<'a> {
     pub fn finish(mut self, characters: Vec<CharRef>, subject: Option<CharRef>) -> Restored {
         let mut warnings = self.warnings;
         if warnings.len() > WARNINGS + 1 {
-            let message = format!("{} more entries do not fit the loaded rules.", warnings.len() - WARNINGS);
+            let message =
+                format!("{} more entries do not fit the loaded rules.", warnings.len() - WARNINGS);
             warnings.truncate(WARNINGS);
             let help = "They stay in the save. Check that the right game is loaded.";
             warnings.push(Diagnostic::warning(Code::KeptEntry, message, help));
@@ -165,7 +166,8 @@ impl<'a> Reader<'a> {
     }
 
     fn time(&self, cell: &Cell) -> Result<Number> {
-        let seconds = self.needed(cell, self.value(cell.get_ref()).and_then(|time| time.seconds()))?;
+        let seconds =
+            self.needed(cell, self.value(cell.get_ref()).and_then(|time| time.seconds()))?;
         if seconds.is_negative() {
             let help = "Write a time such as `\"12 seconds\"`.";
             let error = Diagnostic::error(Code::BadSave, "This time is less than nothing.", help);

@@ -82,24 +82,30 @@ impl Reader<'_> {
             ExprKind::WithUnit(amount, unit) => {
                 let found = self.rules.unit_named(&unit.name.key, Ruleset::EVERY_PACK);
                 let missing = || format!("The loaded rules have no unit `{}`.", unit.name);
-                value::with_unit(&self.literal(amount)?, found.ok_or_else(|| lacking(missing(), None))?)
+                value::with_unit(
+                    &self.literal(amount)?,
+                    found.ok_or_else(|| lacking(missing(), None))?,
+                )
             }
             ExprKind::Dice(term) => value::dice_term(term.try_map(&mut |part| self.literal(part))?),
-            ExprKind::List(items) => {
-                Value::list(items.iter().map(|item| self.literal(item)).collect::<Result<Vec<_>>>()?)
-            }
+            ExprKind::List(items) => Value::list(
+                items.iter().map(|item| self.literal(item)).collect::<Result<Vec<_>>>()?,
+            ),
             ExprKind::Record(fields) => {
-                let fields = fields.iter().map(|(n, value)| Ok((n.name.clone(), self.literal(value)?)));
+                let fields =
+                    fields.iter().map(|(n, value)| Ok((n.name.clone(), self.literal(value)?)));
                 Value::record(fields.collect::<Result<_>>()?)
             }
             ExprKind::Negate(operand) => value::negate(&self.literal(operand)?),
-            ExprKind::Binary(operator, a, b) => match (operator, self.literal(a)?, self.literal(b)?) {
-                (Operator::Of, owned, Value::Character(owner)) => owned_by(owned, owner, expr),
-                (Operator::Range, a, b) if !a.is_dice() && !b.is_dice() => {
-                    Err(unreadable(expr.span.text()))
+            ExprKind::Binary(operator, a, b) => {
+                match (operator, self.literal(a)?, self.literal(b)?) {
+                    (Operator::Of, owned, Value::Character(owner)) => owned_by(owned, owner, expr),
+                    (Operator::Range, a, b) if !a.is_dice() && !b.is_dice() => {
+                        Err(unreadable(expr.span.text()))
+                    }
+                    (_, a, b) => value::binary(*operator, &a, &b),
                 }
-                (_, a, b) => value::binary(*operator, &a, &b),
-            },
+            }
             ExprKind::Member(kind, name) => self.reference(kind, &name.name),
             ExprKind::Index(kind, key) => match (&kind.kind, &key.kind) {
                 (ExprKind::Name(word), ExprKind::Number(id)) if word.is("character") => {
@@ -158,7 +164,9 @@ impl Reader<'_> {
                     let stat = names::stat(self.rules, Some(def.id()), &name.name)?;
                     def.altered(|view| view.with.push((stat, self.rules[stat].name.clone(), value)))
                 }
-                None if self.rules.key_of(def.id()).is_some() => def.altered(|v| v.key = Some(value)),
+                None if self.rules.key_of(def.id()).is_some() => {
+                    def.altered(|v| v.key = Some(value))
+                }
                 None => {
                     let message = format!("In the loaded rules, {} has no key.", def.head.name);
                     return Err(lacking(message, None));

@@ -59,7 +59,9 @@ impl Writer<'_> {
             Value::Character(who) => self.character(who),
             Value::Dice(dice) => match &**dice {
                 Dice::Closed(..) => value.to_string(),
-                Dice::Table { name, subject, .. } => self.owned(qualified("table", name), subject.as_ref()),
+                Dice::Table { name, subject, .. } => {
+                    self.owned(qualified("table", name), subject.as_ref())
+                }
                 Dice::Pending { operation: Pending::Modify(_), .. } => {
                     let message = format!("{} cannot be saved unrolled.", value.subject());
                     return Err(Diagnostic::error(Code::BadSave, message, "Roll it first."));

@@ -132,11 +132,13 @@ fn any_value(library: &Library) -> impl Strategy<Value = Value> + use<> {
         1d6 minutes; chance(35%); chance(17.5%); 1d20 >= 15; max(1d6, 2); {2d6, 1d12}kh1; 4dF; 3d6!
         chance(35%) == false; table.Omen; floor(table.Omen / 3) + 1; (table.Omen) ft; 1d6 in [1, 2]
         skill.WP_Lance; skill["2 Swords"](rating = 2); tongue.Language("a. \"b\"")"#;
-    let read = |text: &str| reader.value(&text.trim().into()).unwrap_or_else(|e| panic!("{text}: {e:?}"));
+    let read =
+        |text: &str| reader.value(&text.trim().into()).unwrap_or_else(|e| panic!("{text}: {e:?}"));
     let leaf = prop_oneof![
         any::<i64>().prop_map(Value::from),
         any::<bool>().prop_map(Value::Truth),
-        "[a-c1 .é\"'\\\\{}(\\[\\-#\n\t]{0,6}|none|skill\\.Cook".prop_map(|text| text.as_str().into()),
+        "[a-c1 .é\"'\\\\{}(\\[\\-#\n\t]{0,6}|none|skill\\.Cook"
+            .prop_map(|text| text.as_str().into()),
         prop::sample::select(spellings.split([';', '\n']).map(read).collect::<Vec<_>>()),
     ];
     leaf.prop_recursive(3, 12, 3, |inner| {
@@ -152,7 +154,8 @@ fn any_value(library: &Library) -> impl Strategy<Value = Value> + use<> {
 fn saving_and_loading_change_nothing() {
     let library = game();
     let slot = Slot { of: None, stat: library.rules.stat_named("keepsake").unwrap() };
-    let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config =
+        Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     proptest!(config, |(value in any_value(&library), seed in any::<u64>(), name in "[a-zé][a-z \"\\[.]{0,6}")| {
         let build = Build { seed, set: [(slot.clone(), value)].into_iter().collect(), ..Build::default() };
         let state = Character { build: Arc::new(build), ..Character::default() };

@@ -35,7 +35,8 @@ impl<'a> Writer<'a> {
         let mut characters = main.iter().map(|who| self.sheet(who)).collect::<Result<Vec<_>>>()?;
         if table.is_some() {
             for (sheet, who) in characters.iter_mut().zip(main) {
-                if let Some((_, ends, place)) = self.world.visitors.iter().find(|v| v.0 == who.id()) {
+                if let Some((_, ends, place)) = self.world.visitors.iter().find(|v| v.0 == who.id())
+                {
                     sheet.time_left = Some(time(&(ends - &self.world.clock)));
                     sheet.turn_of = self.turn_of(*place);
                 }
@@ -85,11 +86,19 @@ impl<'a> Writer<'a> {
         let mut sheet = Sheet {
             name: who.name().map(|name| unplaced(name.to_string())),
             seed: Some(unplaced(build.seed.to_string().into())),
-            equipped: build.equipped.iter().map(|held| self.holding(held)).collect::<Result<_>>()?,
+            equipped: build
+                .equipped
+                .iter()
+                .map(|held| self.holding(held))
+                .collect::<Result<_>>()?,
             inputs: self.slots(&build.set)?,
             rolls: self.slots(&build.rolls)?,
             spent: self.slots(&state.spent)?,
-            effects: build.effects.iter().map(|effect| self.effect(effect)).collect::<Result<_>>()?,
+            effects: build
+                .effects
+                .iter()
+                .map(|effect| self.effect(effect))
+                .collect::<Result<_>>()?,
             ..Sheet::default()
         };
         for (holding, level) in &build.taken {

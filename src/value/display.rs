@@ -131,9 +131,9 @@ impl fmt::Display for Dice {
                 }
             }
             Dice::Table { name, .. } => f.write_str(&name.identifier()),
-            Dice::Pending { operation, operands, .. } => {
- f.write_str(&operation.spelt(&operands.iter().map(Value::to_string).collect::<Vec<_>>()))
-}
+            Dice::Pending { operation, operands, .. } => f.write_str(
+                &operation.spelt(&operands.iter().map(Value::to_string).collect::<Vec<_>>()),
+            ),
         }
     }
 }
@@ -149,20 +149,22 @@ impl Pending {
         let symbol = match self {
             Pending::Negate => return format!("-{}", operand(0)),
             Pending::Function(function) => return format!("{function}({})", operands.join(", ")),
-            Pending::WithUnit(unit) => return format!("({}){}", operands.concat(), suffix(unit, false)),
-        Pending::Binary(Operator::Arithmetic(operation)) => &operation.to_string(),
-        Pending::Binary(Operator::Compare(comparison)) => &comparison.to_string(),
-        Pending::Binary(Operator::And) => "and",
-        Pending::Binary(Operator::Or) => "or",
-        Pending::Binary(Operator::In) => "in",
-        Pending::Binary(Operator::Of) => "of",
-        Pending::Binary(Operator::Range) => "..",
-        Pending::Modify(Operation::Subtract) => "-",
-        Pending::Modify(Operation::Multiply) => "*",
-        Pending::Modify(Operation::Divide) => "/",
-        Pending::Modify(_) => "+",
-    };
-    format!("{} {symbol} {}", operand(0), operand(1))
+            Pending::WithUnit(unit) => {
+                return format!("({}){}", operands.concat(), suffix(unit, false));
+            }
+            Pending::Binary(Operator::Arithmetic(operation)) => &operation.to_string(),
+            Pending::Binary(Operator::Compare(comparison)) => &comparison.to_string(),
+            Pending::Binary(Operator::And) => "and",
+            Pending::Binary(Operator::Or) => "or",
+            Pending::Binary(Operator::In) => "in",
+            Pending::Binary(Operator::Of) => "of",
+            Pending::Binary(Operator::Range) => "..",
+            Pending::Modify(Operation::Subtract) => "-",
+            Pending::Modify(Operation::Multiply) => "*",
+            Pending::Modify(Operation::Divide) => "/",
+            Pending::Modify(_) => "+",
+        };
+        format!("{} {symbol} {}", operand(0), operand(1))
     }
 }
 

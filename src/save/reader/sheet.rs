@@ -114,7 +114,10 @@ impl Reader<'_> {
         let lists = self.entries(entries, aside, |reader, name, written| {
             let slot = reader.slot(name)?;
             if !matches!(reader.rules[slot.stat].role, Role::Choice) {
-                return Err(lacking(format!("In the loaded rules, `{name}` is not a choice."), None));
+                return Err(lacking(
+                    format!("In the loaded rules, `{name}` is not a choice."),
+                    None,
+                ));
             }
             let picks = written.as_array().cloned().unwrap_or_else(|| vec![written.clone()]);
             Ok((slot, (name.to_owned(), picks)))
@@ -188,7 +191,8 @@ impl Reader<'_> {
     /// A stat's value, if it is of a sort that the stat can have under this heading.
     fn stat_value(&self, heading: Heading, id: StatId, written: &toml::Value) -> Result<Value> {
         let stat = &self.rules[id];
-        let is_text = stat.ty.as_ref().is_some_and(|Type(options)| options[..] == [TypeOption::Text]);
+        let is_text =
+            stat.ty.as_ref().is_some_and(|Type(options)| options[..] == [TypeOption::Text]);
         let value = match written.as_str().filter(|text| is_text && !text.starts_with('"')) {
             Some(text) => Value::text(text)?,
             None => self.value(written)?,
@@ -228,9 +232,11 @@ fn flattened(entries: &Entries) -> Vec<(Word, &toml::Value)> {
     let mut flat = Vec::new();
     while let Some((name, value)) = pending.pop() {
         match value {
-            toml::Value::Table(inner) => pending.extend(inner.iter().rev().map(|(key, value)| {
-                (Spanned::new(name.span(), format!("{name}.{key}")), value)
-            })),
+            toml::Value::Table(inner) => {
+                pending.extend(inner.iter().rev().map(|(key, value)| {
+                    (Spanned::new(name.span(), format!("{name}.{key}")), value)
+                }))
+            }
             _ => flat.push((name, value)),
         }
     }
