@@ -256,10 +256,10 @@ impl Resolver<'_> {
         arguments
     }
 
-    pub(super) fn builtin(
+    fn builtin(
         &mut self,
         builtin: Builtin,
-        mut on: Option<Expr>,
+        on: Option<Expr>,
         given: &[ast::Argument],
         span: &Span,
     ) -> ExprKind {
@@ -273,7 +273,17 @@ impl Resolver<'_> {
             .map(|(position, argument)| self.builtin_argument(builtin, position, argument))
             .collect();
         self.in_trial = was_in_trial;
+        self.builtin_call(builtin, on, arguments, span)
+    }
 
+    pub(super) fn builtin_call(
+        &mut self,
+        builtin: Builtin,
+        mut on: Option<Expr>,
+        arguments: Vec<Argument>,
+        span: &Span,
+    ) -> ExprKind {
+        use Builtin::{Applied, Has, Held};
         // `everyone where has Stunned` asks about each of them.
         if let (Has | Held | Applied, None, Some(element)) = (builtin, &on, self.elements.last())
             && !mentions(&arguments, element.local, true)

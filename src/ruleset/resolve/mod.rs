@@ -10,17 +10,19 @@ mod shape;
 mod statement;
 mod types;
 
+use rustc_hash::FxHashMap;
+
 pub(super) use findings::Findings;
 pub use line::{LineScope, Resolved};
 pub(super) use literal::{constant, definition_in};
 pub(super) use shape::{Shape, Want};
 
-use super::{Builtin, Expr, ExprKind, Local, Owner, Requirement, Ruleset, Type};
+use super::{Argument, Builtin, Expr, ExprKind, Local, Owner, Requirement, Ruleset, Type};
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dice::{Arithmetic, Comparison};
 use crate::ids::PackId;
-use crate::name::Name;
+use crate::name::{Key, Name};
 use crate::source::Span;
 use crate::syntax::ast::{self, Operator};
 use crate::value::Value;
@@ -40,6 +42,8 @@ pub(super) struct Resolver<'a> {
     pub has_old: bool,
     characters: &'a [CharRef],
     locals: Vec<Variable>,
+    /// The innermost local of each name.
+    in_scope: FxHashMap<Key, Local>,
     /// The `where` and `every` around the code, outermost first.
     elements: Vec<Element>,
     /// Inside `probability` and its like, where whatever is changed is put back.
@@ -64,6 +68,8 @@ struct Variable {
     shape: Shape,
     /// If it is a list, of what.
     items: Shape,
+    /// The earlier local of the same name.
+    hides: Option<Local>,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +90,7 @@ impl<'a> Resolver<'a> {
             has_old: false,
             characters: &[],
             locals: Vec::new(),
+            in_scope: FxHashMap::default(),
             elements: Vec::new(),
             in_trial: false,
         }
@@ -112,14 +119,31 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn declare(&mut self, name: &Name, ty: Option<Type>) -> Local {
-        let shape = Shape::of_type(ty.as_ref());
-        self.locals.push(Variable { name: name.clone(), ty, shape, items: Shape::Unknown });
-        self.locals.len() - 1
+        let local = self.declare_shaped(name, Shape::of_type(ty.as_ref()));
+        self.locals[local].ty = ty;
+        local
     }
 
     pub fn declare_shaped(&mut self, name: &Name, shape: Shape) -> Local {
-        self.locals.push(Variable { name: name.clone(), ty: None, shape, items: Shape::Unknown });
-        self.locals.len() - 1
+        let local = self.locals.len();
+        let (name, items) = (name.clone(), Shape::Unknown);
+        let hides = self.in_scope.insert(name.key.clone(), local);
+        self.locals.push(Variable { name, ty: None, shape, items, hides });
+        local
+    }
+
+    fn local(&self, key: &Key) -> Option<Local> {
+        self.in_scope.get(key).copied()
+    }
+
+    /// Ends the scope of a local, and of all declared since.
+    fn forget_from(&mut self, first: Local) {
+        for Variable { name, hides, .. } in self.locals.drain(first..).rev() {
+            match hides {
+                Some(hidden) => self.in_scope.insert(name.key, hidden),
+                None => self.in_scope.remove(&name.key),
+            };
+        }
     }
 
     /// Declares `it`, and brings its members into scope.
@@ -155,8 +179,8 @@ impl<'a> Resolver<'a> {
             A::Negate(operand) => self.negate(operand),
             A::Not(operand) => ExprKind::Not(self.boxed(operand)),
             A::Has(what) => {
-                let argument = ast::Argument { name: None, value: (**what).clone() };
-                self.builtin(Builtin::Has, None, &[argument], span)
+                let value = self.wanting(what, &Want::DEFINITION);
+                self.builtin_call(Builtin::Has, None, vec![Argument { name: None, value }], span)
             }
             A::Roll(operand) => ExprKind::Roll(self.boxed(operand)),
             A::Binary(operator, left, right) => self.binary(*operator, left, right, want),
@@ -173,7 +197,7 @@ impl<'a> Resolver<'a> {
             A::Block(statements) => {
                 let outer = self.locals.len();
                 let block = self.statements(statements, want);
-                self.locals.truncate(outer);
+                self.forget_from(outer);
                 block
             }
             _ => self.statement(expr),
@@ -195,7 +219,7 @@ impl<'a> Resolver<'a> {
         let element = self.declare_element(self.item_shape(&list), false);
         let filter = self.boxed(filter);
         self.elements.pop();
-        self.locals.truncate(element);
+        self.forget_from(element);
         ExprKind::Where { list: Box::new(list), element, filter }
     }
 

@@ -8,7 +8,7 @@ use crate::ids::{DefId, KindId, StatId};
 use crate::name::{Key, Name};
 use crate::ruleset::naming::{offer, unknown, with_article};
 use crate::ruleset::{
-    Builtin, Call, Callee, Expr, ExprKind, Local, Meaning, Member, Owner, Role, Ruleset, TypeOption,
+    Builtin, Call, Callee, Expr, ExprKind, Meaning, Member, Owner, Role, Ruleset, TypeOption,
 };
 use crate::source::Span;
 use crate::value::{DefRef, Function, Value};
@@ -76,10 +76,6 @@ impl Resolver<'_> {
             }
         }
         self.within(self.elements.len(), name, want, span)
-    }
-
-    pub(super) fn local(&self, key: &Key) -> Option<Local> {
-        self.locals.iter().rposition(|local| local.name.key == *key)
     }
 
     /// Looks among the members of the outermost `depth` elements, and then beyond them.

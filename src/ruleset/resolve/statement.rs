@@ -21,7 +21,7 @@ impl Resolver<'_> {
                 let list = Box::new(self.wanting(list, &Want { is_list: true, ..Want::ANYTHING }));
                 let local = self.declare_shaped(&name.name, self.item_shape(&list));
                 let body = self.boxed(body);
-                self.locals.truncate(local);
+                self.forget_from(local);
                 ExprKind::For { local, list, body }
             }
             A::Repeat { times, body } => {

@@ -152,3 +152,9 @@ fn applier_is_noticed_in_formulas_and_scripts() {
     let clauses = &rules[named(&rules, "C")].clauses;
     assert_eq!(clauses.iter().map(|it| it.needs_active()).collect::<Vec<_>>(), [true, false]);
 }
+
+#[test]
+fn a_local_hides_another_only_within_its_block() {
+    let line = "if true { let a = 1; if true { let a = 2; let hp = 3; a }; let b = a; [b, hp] }";
+    assert_eq!(meanings(line), "true 1 true 2 3 #1 #0 #1 self.hp");
+}
