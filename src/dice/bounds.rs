@@ -18,7 +18,7 @@ pub struct Bounds {
 impl Roll {
     /// Always sound, and tight for the usual rolls. `None` is without end, or unknown.
     pub fn bounds(&self) -> (Option<Number>, Option<Number>) {
-        let Bounds { low, high } = self.range();
+        let Bounds { low, high } = self.with_stack(|| self.range());
         (low, high)
     }
 
@@ -183,8 +183,8 @@ impl Bounds {
     pub fn arithmetic(&self, op: Arithmetic, other: &Bounds) -> Bounds {
         match op {
             Arithmetic::Add => Bounds {
-                low: both(&self.low, &other.low, |a, b| a + b),
-                high: both(&self.high, &other.high, |a, b| a + b),
+                low: both(&self.low, &other.low, |a, b| a + b).and_then(|n| n.bounded().ok()),
+                high: both(&self.high, &other.high, |a, b| a + b).and_then(|n| n.bounded().ok()),
             },
             Arithmetic::Subtract => self.arithmetic(Arithmetic::Add, &other.negate()),
             Arithmetic::Multiply => self.multiply(other),

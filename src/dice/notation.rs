@@ -9,7 +9,7 @@ use super::{
 impl fmt::Display for Roll {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = String::new();
-        write(self, &mut text);
+        self.with_stack(|| write(self, &mut text));
         f.write_str(&text)
     }
 }

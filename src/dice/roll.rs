@@ -9,6 +9,10 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::number::Number;
 
+const SHALLOW: usize = 6;
+/// Ample for the odds of a group in a debug build, which is the deepest walk.
+const STACK_PER_LEVEL: usize = 16 << 10;
+
 /// Dice that have not been rolled. Truth is 1 and falsehood 0. Cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Roll(Arc<Tree>);
@@ -170,9 +174,15 @@ impl Roll {
         &self.0.node
     }
 
-    /// How many operations lie inside one another.
-    pub fn depth(&self) -> usize {
-        self.0.depth
+    /// Runs `walk` with stack enough to recurse through the whole tree.
+    #[inline]
+    pub fn with_stack<T>(&self, walk: impl FnOnce() -> T) -> T {
+        // Finding the stack's size takes longer than a small roll does.
+        if self.0.depth < SHALLOW {
+            return walk();
+        }
+        let needed = (self.0.depth + SHALLOW) * STACK_PER_LEVEL;
+        stacker::maybe_grow(needed, 2 * needed, walk)
     }
 
     #[inline]
@@ -230,7 +240,7 @@ impl Roll {
 
     /// The same roll with each die exploding on its highest face.
     pub fn exploded(&self) -> Result<Roll> {
-        self.explode(false)
+        self.with_stack(|| self.explode(false))
     }
 
     /// `ranked` says that an enclosing group keeps or drops these dice one by one.

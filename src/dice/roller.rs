@@ -12,14 +12,16 @@ use crate::number::Number;
 
 impl Roll {
     pub fn roll<F: Faces>(&self, faces: &mut F) -> Result<Number> {
-        Roller { faces, left: limits::DICE, shown: None }.value(self)
+        self.with_stack(|| Roller { faces, left: limits::DICE, shown: None }.value(self))
     }
 
     /// Rolls just as [`roll`](Self::roll) does, and keeps the working.
     pub fn roll_shown<F: Faces>(&self, faces: &mut F) -> Result<Shown> {
         let mut roller = Roller { faces, left: limits::DICE, shown: Some(Vec::new()) };
-        let total = roller.value(self)?;
-        Ok(Shown::new(self, total, roller.shown.unwrap_or_default()))
+        self.with_stack(|| {
+            let total = roller.value(self)?;
+            Ok(Shown::new(self, total, roller.shown.unwrap_or_default()))
+        })
     }
 }
 

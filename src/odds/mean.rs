@@ -17,7 +17,7 @@ use crate::number::Number;
 
 /// The exact mean, or `None` if it cannot be had within the effort.
 pub fn mean(roll: &Roll, effort: &mut Effort) -> Result<Option<Number>> {
-    match exact(roll, effort) {
+    match roll.with_stack(|| exact(roll, effort)) {
         Err(error) if error.code == Code::TooMuchWork => Ok(None),
         result => result,
     }
@@ -41,7 +41,7 @@ impl Distribution {
 }
 
 fn exact(roll: &Roll, effort: &mut Effort) -> Result<Option<Number>> {
-    let product = |a: Option<Number>, b: Option<Number>| a.zip(b).map(|(a, b)| &a * &b);
+    let product = |a: Option<Number>, b: Option<Number>| (&a? * &b?).bounded().ok();
     let known = match roll.node() {
         Node::Constant(n) => Some(n.clone()),
         Node::Negate(inner) => return Ok(exact(inner, effort)?.map(|mean| -&mean)),
@@ -49,7 +49,8 @@ fn exact(roll: &Roll, effort: &mut Effort) -> Result<Option<Number>> {
             let mut sum = Number::ZERO;
             for (sign, item) in items {
                 let Some(mean) = exact(item, effort)? else { return Ok(None) };
-                sum = if sign.operator() == Arithmetic::Add { &sum + &mean } else { &sum - &mean };
+                let Ok(more) = sign.operator().apply(&sum, &mean) else { return Ok(None) };
+                sum = more;
             }
             Some(sum)
         }

@@ -62,7 +62,7 @@ const PRECISION: u64 = 1_000_000_000_000;
 
 /// The odds of every result. An open-ended roll omits less than 1e-12.
 pub fn distribution(roll: &Roll, effort: &mut Effort) -> Result<Distribution> {
-    list(roll, None, effort)
+    roll.with_stack(|| list(roll, None, effort))
 }
 
 /// As [`distribution`], but a tail above or below lies strictly beyond `value`.
@@ -71,7 +71,7 @@ pub fn distribution_through(
     value: &Number,
     effort: &mut Effort,
 ) -> Result<Distribution> {
-    list(roll, Some(value), effort)
+    roll.with_stack(|| list(roll, Some(value), effort))
 }
 
 fn list(roll: &Roll, through: Option<&Number>, effort: &mut Effort) -> Result<Distribution> {
@@ -81,14 +81,16 @@ fn list(roll: &Roll, through: Option<&Number>, effort: &mut Effort) -> Result<Di
         if table.rest.is_none() || table.weights.missing() * PRECISION < table.weights.denominator {
             break table;
         }
-        need.bits *= 2;
+        need = need.stricter().ok_or_else(effort::too_much)?;
     };
     let Some(rest) = &table.rest else { return Ok(finish(table, Tail::None)) };
     let tail = match (&rest.low, &rest.high) {
         (Some(_), None) => Tail::Above,
         (None, Some(_)) => Tail::Below,
         _ => {
-            return Ok(trimmed(table, through).unwrap_or_else(|table| finish(*table, Tail::Unknown)));
+            return Ok(
+                trimmed(table, through).unwrap_or_else(|table| finish(*table, Tail::Unknown))
+            );
         }
     };
     let rough = match trimmed(table, through) {

@@ -18,6 +18,7 @@ pub struct Need {
 
 /// No table could list more values than this.
 const FURTHEST: u64 = 1 << 44;
+const MOST_BITS: usize = 1000;
 
 impl Need {
     /// Each open-ended term omits so little that a dozen of them omit less than 1e-12.
@@ -26,6 +27,11 @@ impl Need {
     /// Asks only that little be left out.
     pub fn precision(&self) -> Need {
         Need { above: None, below: None, precise: true, bits: self.bits }
+    }
+
+    /// What to ask for next when too much was left out, unless that is hopeless.
+    pub fn stricter(self) -> Option<Need> {
+        (self.bits < MOST_BITS).then(|| Need { bits: 2 * self.bits, ..self })
     }
 
     pub fn negated(&self) -> Need {
@@ -39,7 +45,8 @@ impl Need {
     /// What is needed of an operand in `range`. `results` gives the ranges that the whole could
     /// fall in, were the operand in a given range.
     pub fn of_operand(&self, range: &Bounds, results: impl Fn(&Bounds) -> Vec<Bounds>) -> Need {
-        let mut need = Need { above: None, below: None, precise: false, bits: self.bits };
+        // After a first try has failed, no operand is trusted to put its tail out of sight.
+        let mut need = Need { precise: self.bits > Need::FIRST.bits, ..self.precision() };
         if range.high.is_none() {
             need.above = self.horizon(range.low.as_ref(), &mut need.precise, &results);
         }

@@ -9,12 +9,9 @@ use crate::diagnostic::Result;
 use crate::dice::{Arithmetic, Bounds, Function, Node, Roll, Sign};
 use crate::number::Number;
 
-const RED_ZONE: usize = 256 << 10;
-const NEW_STACK: usize = 2 << 20;
-
 pub fn weigh(roll: &Roll, need: &Need, effort: &mut Effort) -> Result<Table> {
     effort.spend(&[500])?;
-    let mut node = || match roll.node() {
+    match roll.node() {
         Node::Constant(n) => Ok(Table::complete(Weights::certain(n.clone()))),
         Node::Term(_, Some(plan)) => pool::weigh_term(plan, need, effort),
         Node::Term(written, None) => term::weigh(roll, written, need, effort),
@@ -29,9 +26,7 @@ pub fn weigh(roll: &Roll, need: &Need, effort: &mut Effort) -> Result<Table> {
             }
             all => extreme(*function, all, &roll.range(), need, effort),
         },
-    };
-    // Finding the stack's size takes longer than a small roll does.
-    if roll.depth() < 8 { node() } else { stacker::maybe_grow(RED_ZONE, NEW_STACK, node) }
+    }
 }
 
 fn sum(items: &[(Sign, Roll)], need: &Need, effort: &mut Effort) -> Result<Table> {
