@@ -1,5 +1,7 @@
 //! Lorewright runs tabletop role-playing rules.
 
+#[doc(hidden)]
+pub mod bench;
 mod character;
 mod diagnostic;
 mod dice;
