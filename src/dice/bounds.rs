@@ -99,7 +99,7 @@ impl Term<Roll> {
     /// For plain dice in which at most the count is rolled: the count, and the plan of one die.
     pub fn count_and_plan(&self) -> Option<(&Roll, Plan)> {
         let Pool::Dice { count, .. } = &self.pool else { return None };
-        if !has_fixed_faces(self) || !has_fixed_selection(self) {
+        if !has_fixed_faces(self, Roll::as_constant) || !has_fixed_selection(self) {
             return None;
         }
         let plan = self.try_map(&mut Roll::constant_or_one).ok()?.plan(Plan::new).ok()?;

@@ -73,9 +73,8 @@ impl Roll {
         let plan = match &term.pool {
             Pool::Dice { count, .. } => {
                 let sample = term.try_map(&mut Roll::constant_or_one)?;
-                if has_fixed_faces(&term) {
+                if has_fixed_faces(&term, Roll::as_constant) {
                     let plan = sample.plan(Plan::new)?;
-                    Reach::check_conditions(&plan)?;
                     let known = count.as_constant().is_some() && has_fixed_selection(&term);
                     known.then(|| Box::new(plan))
                 } else {
@@ -259,7 +258,9 @@ impl Roll {
                         if !mods.iter().any(|m| matches!(m, Modifier::Explode(..))) {
                             let how =
                                 if ranked { Explosion::Compound } else { Explosion::Separate };
-                            let at = mods.iter().position(|m| selects(m) || m.counts());
+                            let at = mods.iter().position(|m| {
+                                selects(m) || m.counts() || matches!(m, Modifier::Max(_))
+                            });
                             mods.insert(at.unwrap_or(mods.len()), Modifier::Explode(how, None));
                         }
                     }
@@ -302,10 +303,22 @@ fn selects(modifier: &Modifier<Roll>) -> bool {
     matches!(modifier, Modifier::Keep(..) | Modifier::Drop(..))
 }
 
-/// Whether the faces, conditions and clamps are all constant.
-pub(super) fn has_fixed_faces(term: &Term<Roll>) -> bool {
-    let mut rolled = 0;
-    term.for_each(|n| rolled += usize::from(n.as_constant().is_none()));
+impl Term<Option<Number>> {
+    /// Refuses a reroll or explosion that nothing could set off, if the numbers that decide it are
+    /// written out (`Some`). A formula may rightly match nothing, as in `2d6ro<(level)`.
+    pub fn check_written(&self) -> Result<()> {
+        if !matches!(self.pool, Pool::Dice { .. }) || !has_fixed_faces(self, Option::as_ref) {
+            return Ok(());
+        }
+        let sample = self.try_map::<_, Box<_>>(&mut |n| Ok(n.clone().unwrap_or(Number::ONE)));
+        Reach::check_conditions(&Term::plan(&sample?, Plan::new)?)
+    }
+}
+
+/// Whether the faces, conditions and clamps are all `known`.
+pub(super) fn has_fixed_faces<N>(term: &Term<N>, known: fn(&N) -> Option<&Number>) -> bool {
+    let mut unknown = 0;
+    term.for_each(|n| unknown += usize::from(known(n).is_none()));
     let amounts = term.modifiers.iter().filter_map(|modifier| match modifier {
         Modifier::Keep(_, n) | Modifier::Drop(_, n) => Some(n),
         _ => None,
@@ -314,7 +327,7 @@ pub(super) fn has_fixed_faces(term: &Term<Roll>) -> bool {
         Pool::Dice { count, .. } => Some(count),
         _ => None,
     };
-    rolled == amounts.chain(count).filter(|n| n.as_constant().is_none()).count()
+    unknown == amounts.chain(count).filter(|n| known(n).is_none()).count()
 }
 
 /// Whether the numbers of dice to keep and drop are all constant.

@@ -1,5 +1,7 @@
 //! Reads the canonical notation for tests, so that they need no layer above this one.
 
+use std::convert::Infallible;
+
 use super::*;
 use crate::diagnostic::Result;
 
@@ -129,7 +131,10 @@ impl Reader<'_> {
         while let Some(modifier) = self.modifier()? {
             modifiers.push(modifier);
         }
-        Roll::term(Term { pool, modifiers })
+        let term = Term { pool, modifiers };
+        let Ok(written) = term.try_map(&mut |n| Ok::<_, Infallible>(n.as_constant().cloned()));
+        written.check_written()?;
+        Roll::term(term)
     }
 
     fn modifier(&mut self) -> Result<Option<Modifier<Roll>>> {

@@ -104,6 +104,16 @@ fn bad_dice_are_refused_before_rolling() {
 }
 
 #[test]
+fn a_computed_condition_may_match_nothing() {
+    let below_one = Condition { comparison: Comparison::Less, value: parse("1") };
+    let roll = Roll::term(Term {
+        pool: Pool::Dice { count: parse("2"), die: Die::Sides(parse("6")) },
+        modifiers: vec![Modifier::RerollOnce(Some(below_one))],
+    });
+    assert_eq!(roll.unwrap().roll(&mut rigged(&[1, 2])).unwrap(), Number::from(3i64));
+}
+
+#[test]
 fn rolled_numbers_are_checked_when_rolled() {
     for text in ["(1d4 - 2)d6", "1d(1d4)!"] {
         assert_eq!(parse(text).roll(&mut rigged(&[1])).unwrap_err().code, Code::BadDice, "{text}");

@@ -114,7 +114,9 @@ impl Series {
     pub fn add_product(&mut self, index: usize, a: &UBig, b: &UBig) {
         let sum = &mut self.words[index * self.width..][..self.width];
         // Weights of two words are common, and quicker with no loop.
-        if let (&[a0, a1], &[b0, b1], [s0, s1, s2, above @ ..]) = (a.as_words(), b.as_words(), &mut *sum) {
+        if let (&[a0, a1], &[b0, b1], [s0, s1, s2, above @ ..]) =
+            (a.as_words(), b.as_words(), &mut *sum)
+        {
             let (low, high, top);
             (*s0, low) = a0.carrying_mul_add(b0, *s0, 0);
             let (middle, upper) = a0.carrying_mul_add(b1, *s1, low);

@@ -47,6 +47,11 @@ impl Resolver<'_> {
 
     pub(super) fn dice(&mut self, term: &Term<ast::Expr>, span: &Span) -> ExprKind {
         let Ok(term) = term.try_map(&mut |number| Ok::<_, Infallible>(self.expr(number)));
+        let plain = |number: &Expr| constant(number)?.number().ok().cloned();
+        let Ok(written) = term.try_map(&mut |number| Ok::<_, Infallible>(plain(number)));
+        if let Err(error) = written.check_written() {
+            return self.report(error, span);
+        }
         let literal = term.try_map(&mut |number| constant(number).ok_or(()));
         match literal.map(value::dice_term) {
             Ok(Ok(dice)) => ExprKind::Constant(dice),
