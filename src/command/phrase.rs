@@ -75,7 +75,7 @@ pub fn character(session: &Session, text: &Span) -> Result<Option<CharRef>> {
     if let Some(who) = world.named(&key) {
         return Ok(Some(who.clone()));
     }
-    if !is_words(written) || is_variable(session, &key) || key.as_str() == "self" {
+    if !is_words(written) || has_value(session, &key) || key.as_str() == "self" {
         return Ok(None);
     }
     let help = match name::nearest(&key, world.everyone.iter().filter_map(CharRef::name)) {
@@ -233,12 +233,9 @@ fn is_text(session: &Session, written: &str, ty: &Type) -> bool {
     let is_literal = |option: &TypeOption| matches!(option, TypeOption::Literal(literal) if Key::new(literal) == key);
     let only_text =
         ty.0.iter().all(|option| matches!(option, TypeOption::Text | TypeOption::Literal(_)));
-    let meaning = session.state.library.rules.meaning(&key, Ruleset::EVERY_PACK);
-    let has_value = is_variable(session, &key)
-        || matches!(meaning, Meaning::Stat(_) | Meaning::Routine(_) | Meaning::Table(_));
     let is_keyword = ["true", "false", "none", "self"].contains(&key.as_str());
     let is_free = ty.0.contains(&TypeOption::Text) && !is_keyword && !is_known(session, &key);
-    ty.0.iter().any(is_literal) || (only_text && !has_value) || is_free
+    ty.0.iter().any(is_literal) || (only_text && !has_value(session, &key)) || is_free
 }
 
 /// Whether the text is plain words, and so no formula.
@@ -267,6 +264,13 @@ fn word_length(text: &str) -> usize {
 
 pub fn is_variable(session: &Session, key: &Key) -> bool {
     session.state.variables.iter().any(|(name, _)| name.key == *key)
+}
+
+/// Whether a bare name is a variable, a stat, a rule or a table.
+fn has_value(session: &Session, key: &Key) -> bool {
+    let meaning = session.state.library.rules.meaning(key, Ruleset::EVERY_PACK);
+    is_variable(session, key)
+        || matches!(meaning, Meaning::Stat(_) | Meaning::Routine(_) | Meaning::Table(_))
 }
 
 /// Whether a bare name means anything at the prompt.
