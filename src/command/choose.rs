@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::outcome::{is_news, reporting};
-use super::{Block, Body, Line, Page, Session, Tone, create, phrase, words};
+use super::{Block, Body, Line, Page, Session, Tone, create, phrase, show, words};
 use crate::character::{CharRef, Slot};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::Choice;
+use crate::eval::{Choice, Machine};
 use crate::name::{self, Key};
 use crate::ruleset::Ruleset;
 use crate::source::Span;
@@ -163,7 +163,7 @@ fn overview(session: &mut Session, who: &CharRef, choices: &[Choice]) -> Result<
         None => page.paragraph(format!("{who} has no open choice.")),
         Some(choice) => {
             let name = name(&rules, choice, choices);
-            let options = session.look(|machine| machine.options(who, choice))?;
+            let options = offer(session, who, choice)?.allowed;
             let example = options.first().map_or("…".to_owned(), Value::plain);
             page.paragraph(format!(
                 "`choose {name}` shows the options, and `choose {name}: {example}` picks one."
@@ -213,9 +213,11 @@ fn options_page(
     Ok(page)
 }
 
+/// Tries each option that is not picked yet.
 pub fn offer(session: &mut Session, who: &CharRef, choice: &Choice) -> Result<Offer> {
-    session
-        .look(|machine| Ok(Offer { allowed: machine.options(who, choice)?, refused: Vec::new() }))
+    let mut options = session.look(|machine| machine.options(who, choice))?;
+    options.retain(|option| !choice.picks.iter().any(|pick| pick.equals(option)));
+    Offer::trying(session, options, |machine, option| machine.choose(who, choice, option.clone()))
 }
 
 /// What may be picked, and why the rest may not.
@@ -226,6 +228,31 @@ pub struct Offer {
 }
 
 impl Offer {
+    /// Sorts options by whether `gain` works, each with the dice that it would really get.
+    pub fn trying(
+        session: &mut Session,
+        options: Vec<Value>,
+        gain: impl Fn(&mut Machine, &Value) -> Result<()>,
+    ) -> Result<Offer> {
+        let rules = session.rules();
+        let mut offer = Offer::default();
+        for option in options {
+            let keyed = create::with_keys(&rules, option.clone());
+            if keyed.is_empty() {
+                // It cannot be tried until the player has typed its key.
+                offer.allowed.push(option);
+            }
+            for option in keyed {
+                match session.look(|machine| gain(machine, &option)) {
+                    Ok(()) => offer.allowed.push(option),
+                    Err(error) if error.code == Code::Interrupted => return Err(error),
+                    Err(error) => offer.refused.push((option, words::shortfall(&error))),
+                }
+            }
+        }
+        Ok(offer)
+    }
+
     pub fn add_to(&self, session: &mut Session, page: &mut Page, numbered: bool) -> Result<()> {
         let rules = session.rules();
         let rows = session.look(|machine| {
@@ -233,7 +260,7 @@ impl Offer {
                 let summary = option
                     .definition()
                     .ok()
-                    .map(|def| super::show::description(machine, &rules, def, "summary").join(" "));
+                    .map(|def| show::description(machine, &rules, def, "summary").join(" "));
                 let number = numbered.then(|| Line::from((place + 1).to_string()));
                 let name = Line::new(Tone::Strong, option.plain());
                 number.into_iter().chain([name, summary.unwrap_or_default().into()]).collect()

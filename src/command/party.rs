@@ -140,9 +140,7 @@ pub fn enter(session: &mut Session, rest: &Span) -> Result<Body> {
             };
             let stem = name.as_ref().or(creature.definition().ok().map(|def| &def.head.name));
             let name = match stem {
-                Some(stem) if count > 1 => {
-                    Some(create::numbered(session, &stem.text))
-                }
+                Some(stem) if count > 1 => Some(create::numbered(session, &stem.text)),
                 _ => name.clone(),
             };
             let is_news =

@@ -65,7 +65,7 @@ pub fn page(session: &mut Session, who: &CharRef) -> Result<Page> {
         choose::add_choices(&mut page, &rules, &machine.choices(who)?);
         machine.renew_budget();
         let warnings: Vec<String> =
-            machine.warnings(who)?.into_iter().map(|warning| warning.message).collect();
+            machine.warnings(who)?.iter().map(|warning| words::shortfall(warning)).collect();
         let lines = warnings.iter().map(|warning| Line::new(Tone::Warning, warning));
         page.section("Warnings", Block::Items(lines.collect()));
         page.set("warnings", warnings);

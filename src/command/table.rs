@@ -1,8 +1,8 @@
 //! Every command, in one table, which running, help and completion all read.
 
-use super::{reload, saves, 
+use super::{
     Body, Session, build, choose, create, fight, help, history, line, list, luck, odds, packs,
-    party, sheet, show, why, words,
+    party, reload, saves, sheet, show, why, words,
 };
 use crate::diagnostic::Result;
 use crate::source::Span;

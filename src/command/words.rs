@@ -100,6 +100,14 @@ pub fn signature(rules: &Ruleset, routine: RoutineId) -> String {
     }
 }
 
+/// Why something is not allowed. An unmet requirement's help has what is needed and what there is.
+pub fn shortfall(refusal: &Diagnostic) -> String {
+    match refusal.code {
+        Code::Refused => format!("{} {}", refusal.message, refusal.help),
+        _ => refusal.message.clone(),
+    }
+}
+
 /// A command that was not typed as it should be.
 pub fn misuse(message: impl Into<String>, help: impl Into<String>) -> Box<Diagnostic> {
     Diagnostic::error(Code::BadCommand, message, help)

@@ -3,7 +3,7 @@
 mod random;
 mod walk;
 
-pub use random::fill_choices;
+pub use random::{fill_choices, with_keys};
 
 use super::outcome::is_news;
 use super::{Block, Body, Page, Session, build, choose, party, phrase, sheet, words};

@@ -2,7 +2,7 @@
 
 use super::{Recipe, defining_kinds};
 use crate::character::CharRef;
-use crate::command::{Session, choose};
+use crate::command::{Session, choose, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dice::Luck;
 use crate::eval::Choice;
@@ -38,7 +38,7 @@ pub(super) fn make(session: &mut Session, recipe: &Recipe) -> Result<CharRef> {
         }
         session.restore(before.clone());
     }
-    let why = refusal.map(|refusal| refusal.message).unwrap_or_default();
+    let why = refusal.map(|refusal| words::shortfall(&refusal)).unwrap_or_default();
     Err(Diagnostic::error(
         Code::Refused,
         format!("No legal character came up in {} tries. {why}", limits::RANDOM_TRIES),
@@ -119,7 +119,7 @@ fn pick_one(session: &mut Session, who: &CharRef, choice: &Choice) -> Result<boo
 }
 
 /// A definition that needs a key, once with each that its type spells out. Anything else, as it is.
-pub(super) fn with_keys(rules: &Ruleset, option: Value) -> Vec<Value> {
+pub fn with_keys(rules: &Ruleset, option: Value) -> Vec<Value> {
     let Value::Definition(def) = &option else { return vec![option] };
     let (Some(key), None) = (rules.key_of(def.id()), def.key()) else { return vec![option] };
     let types = rules[key].ty.iter().flat_map(|ty| ty.0.iter());

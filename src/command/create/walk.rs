@@ -1,11 +1,11 @@
 //! The walk-through. Each answer becomes an ordinary line, which is what a transcript keeps.
 
-use super::{defining_kinds, random};
+use super::defining_kinds;
 use crate::character::CharRef;
 use crate::command::choose::{self, Offer};
 use crate::command::session::PROMPT;
 use crate::command::{Block, Body, Page, Question, Session, line, sheet, words};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::Result;
 use crate::eval::Choice;
 use crate::ids::KindId;
 use crate::name::Name;
@@ -84,21 +84,11 @@ fn step(session: &mut Session, line: String) -> Result<Body> {
     Ok(body)
 }
 
-/// Tries each definition of a kind on the character, with the dice that taking it would get.
 fn of_kind(session: &mut Session, who: &CharRef, kind: KindId) -> Result<Offer> {
     let rules = session.rules();
-    let mut offer = Offer::default();
-    let all =
-        rules[kind].definitions.iter().map(|&id| Value::Definition(DefRef::bare(&rules[id].head)));
-    for option in all.flat_map(|option| random::with_keys(&rules, option)) {
-        let def = option.definition()?;
-        match session.look(|machine| machine.take(who, def)) {
-            Ok(()) => offer.allowed.push(option),
-            Err(error) if error.code == Code::Interrupted => return Err(error),
-            Err(error) => offer.refused.push((option, error.message)),
-        }
-    }
-    Ok(offer)
+    let all = rules[kind].definitions.iter().map(|&id| DefRef::bare(&rules[id].head));
+    let options = all.map(Value::Definition).collect();
+    Offer::trying(session, options, |machine, option| machine.take(who, option.definition()?))
 }
 
 /// Asks for one of those offered, by name or number, and gives whether one was picked.
