@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
@@ -81,8 +82,9 @@ impl Hand {
             + kinds
                 .map(|(die, _)| 3 + die.terms.len() * words(die.bits()).div_ceil(2))
                 .sum::<usize>()
-            + self.share.denominator().as_words().len();
-        effort.hold(hands.len().saturating_mul(size), 0)?;
+            + words(self.share.numerator().bit_len() + self.share.denominator().bit_len()) / 2;
+        // The hands that these come from are still held.
+        effort.hold(hands.len().saturating_mul(2 * size), 0)?;
         effort.spend(&[size, 100])?;
         hands.push(self);
         Ok(())
