@@ -93,6 +93,27 @@ pub enum Command {
         #[arg(value_name = "KIND")]
         words: Vec<String>,
     },
+    /// Show what a pack changes: rules, characters' numbers, odds and tests
+    #[command(after_help = "Example:\n  lorewright diff house.rules -c rurik.toml \"strike(new(Ogre))\"")]
+    Diff {
+        /// The house rules
+        pack: String,
+        /// A roll or rule whose odds to compare; put each in quotes
+        #[arg(value_name = "EXPRESSION")]
+        expressions: Vec<String>,
+    },
+    /// Write a game and its house rules as one web page, for the players
+    #[command(after_help = "Example:\n  lorewright book house.rules -o rules.html")]
+    Book {
+        /// A built-in game, a folder of .rules files, or one such file
+        pack: String,
+        /// Where to write it [default: the pack's name, with .html]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Only what the house rules add, change or remove
+        #[arg(long)]
+        changes_only: bool,
+    },
     /// Start a pack of your own, with comments and a test
     #[command(after_help = "Example:\n  lorewright init my-rules --on elemental-magick")]
     Init {

@@ -8,7 +8,7 @@ mod watch;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use crate::command::{Body, Reply, Session};
+use crate::command::{Body, BookRequest, DiffRequest, Reply, Session};
 use crate::diagnostic::Result;
 use crate::repl::{self, Console, Script};
 use crate::{load, render};
@@ -52,6 +52,18 @@ fn run(command: Option<Command>, options: &Options, console: &mut Console) -> Re
         Some(Command::List { words }) => eval(&[line("list", &words)], options, console),
         Some(Command::Check(packs)) => examine(Session::check, &packs, options, console)?,
         Some(Command::Test(packs)) => examine(Session::test, &packs, options, console)?,
+        Some(Command::Diff { pack, expressions }) => {
+            let (others, characters) = (options.packs.clone(), options.characters.clone());
+            let request = DiffRequest { pack, others, characters, expressions };
+            let reply = empty(options, console).diff(&request);
+            console.show(&reply);
+        }
+        Some(Command::Book { pack, output, changes_only }) => {
+            if let Some(mut session) = open(options, console) {
+                let draw = render::book::draw;
+                console.show(&session.book(&BookRequest { pack, file: output, changes_only, draw }));
+            }
+        }
         Some(Command::Init { name, on }) => match init::base(on.as_deref()) {
             Ok(base) => console.show(&page(init::create(&name, &base)?)),
             Err(failure) => console.show(&failure),
@@ -70,10 +82,7 @@ fn run(command: Option<Command>, options: &Options, console: &mut Console) -> Re
 
 /// A session with the packs and characters that the options name, unless one fails to load.
 fn open(options: &Options, console: &mut Console) -> Option<Session> {
-    // A seed of ten digits is enough, and can be read out across a table.
-    let seed = options.seed.unwrap_or_else(|| rand::random::<u32>().into());
-    let mut session = Session::new(seed, render::export);
-    console.follow_progress(&mut session);
+    let mut session = empty(options, console);
     if !options.packs.is_empty() && !console.show_loading(&session.load(&options.packs)) {
         return None;
     }
@@ -83,6 +92,14 @@ fn open(options: &Options, console: &mut Console) -> Option<Session> {
         }
     }
     Some(session)
+}
+
+fn empty(options: &Options, console: &Console) -> Session {
+    // A seed of ten digits is enough, and can be read out across a table.
+    let seed = options.seed.unwrap_or_else(|| rand::random::<u32>().into());
+    let mut session = Session::new(seed, render::export);
+    console.follow_progress(&mut session);
+    session
 }
 
 fn script(

@@ -1,10 +1,13 @@
 //! Turns a line into a reply, as data. It knows no terminal. `table` lists the commands.
 
+mod book;
 mod build;
+mod changes;
 mod choose;
 mod complete;
 mod create;
 mod dialogue;
+mod diff;
 mod fight;
 mod help;
 mod history;
@@ -30,6 +33,9 @@ mod tests;
 mod why;
 mod words;
 
+pub use book::{Book, BookRequest, Chapter, Entry};
+pub use changes::Status;
+pub use diff::DiffRequest;
 pub use page::{Block, Line, Node, Page, Tone};
 pub use reply::*;
 pub use session::Session;

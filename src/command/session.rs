@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -65,6 +65,8 @@ pub(super) struct Turn {
     pub script: Option<Vec<String>>,
     /// Overrules the comparison of states on whether `undo` takes this line back.
     pub undoable: Option<bool>,
+    /// Time spent drawing a file, which is no part of evaluating the line.
+    pub drawing: Duration,
 }
 
 impl Session {
@@ -93,7 +95,7 @@ impl Session {
 
     /// Loads packs, as `-r` does. The reply is empty when all is well.
     pub fn load(&mut self, packs: &[String]) -> Reply {
-        self.attempt(&Span::whole(PROMPT, ""), Dialogue::default(), |session| {
+        self.report_on(|session| {
             session.turn.undoable = Some(false);
             packs::load(session, packs).map(|()| Body::Nothing)
         })
@@ -140,6 +142,11 @@ impl Session {
         table::find(word).is_some()
     }
 
+    /// Does work that is no line of the prompt.
+    pub(super) fn report_on(&mut self, work: impl FnOnce(&mut Session) -> Result<Body>) -> Reply {
+        self.attempt(&Span::whole(PROMPT, ""), Dialogue::default(), work)
+    }
+
     pub(super) fn resume(&mut self, line: &Span, dialogue: Dialogue) -> Reply {
         self.attempt(line, dialogue, |session| line::run(session, line))
     }
@@ -160,7 +167,7 @@ impl Session {
 
         let outcome = work(self);
 
-        let Turn { mut reply, mut dialogue, script, undoable } = std::mem::take(&mut self.turn);
+        let Turn { mut reply, mut dialogue, script, undoable, drawing } = std::mem::take(&mut self.turn);
         let told = reply.events.len();
         reply.events.drain(..dialogue.told.min(told));
         match outcome {
@@ -184,7 +191,7 @@ impl Session {
                 reply.diagnostics.push(if line.text().is_empty() { error } else { error.at(line) });
             }
         }
-        reply.seconds = started.elapsed().as_secs_f64();
+        reply.seconds = started.elapsed().saturating_sub(drawing).as_secs_f64();
         reply
     }
 

@@ -29,11 +29,20 @@ pub struct Pack {
     files: Vec<File>,
 }
 
+impl Pack {
+    pub fn is_built_in(&self, id: PackId) -> bool {
+        self.id == id && matches!(self.place, Place::BuiltIn(_))
+    }
+}
+
 pub struct Loader {
     library: Library,
     depth: Depth,
     /// Packs whose text is taken from here instead of being read again.
     pub remembered: Vec<Arc<Pack>>,
+    /// A pack whose effect is wanted, and the library just before and just after it is added.
+    watched: Option<Place>,
+    around: Option<(Library, Library)>,
     asked: Vec<Place>,
     asked_ids: Vec<PackId>,
     /// The new packs that get the static checks.
@@ -78,6 +87,8 @@ impl Loader {
             library,
             depth,
             remembered: Vec::new(),
+            watched: None,
+            around: None,
             asked: Vec::new(),
             asked_ids: Vec::new(),
             to_check: Vec::new(),
@@ -107,6 +118,18 @@ impl Loader {
             }
             let id = self.load(place, None);
             self.asked_ids.extend(id.filter(|id| !self.asked_ids.contains(id)));
+        }
+    }
+
+    /// See [`Library::around`].
+    pub fn around(mut self, pack: &str, others: &[String]) -> (Loaded, Option<Library>) {
+        let find = |name: &str| Place::find(name, Path::new(""), Prefer::BuiltIn).ok();
+        self.watched = find(pack);
+        let others = others.iter().filter(|other| find(other) != self.watched).cloned();
+        self.request(&others.chain([pack.to_owned()]).collect::<Vec<_>>());
+        match (self.around.take(), self.finish()) {
+            (Some((before, library)), loaded) => (Loaded { library, ..loaded }, Some(before)),
+            (None, loaded) => (loaded, None),
         }
     }
 
@@ -172,7 +195,7 @@ impl Loader {
     fn load_new(&mut self, place: &Place, used_at: Option<&Span>) -> Option<PackId> {
         let trusted = matches!(place, Place::BuiltIn(_))
             && !(self.depth == Depth::Check && self.asked.contains(place));
-        let (files, mut whole) = self.read(place, used_at, !trusted);
+        let (files, mut whole) = self.read(place, used_at, !trusted || self.watched.is_some());
         let parsed = parse(&files);
 
         let mut uses = Vec::new();
@@ -212,9 +235,13 @@ impl Loader {
         uses.sort_unstable();
         uses.dedup();
         let name = Some(place.name()).filter(|name| name != PROMPT);
+        let before = (self.watched.as_ref() == Some(place)).then(|| self.library.clone());
         let id = self.add(&name.unwrap_or(format!("./{PROMPT}")), uses, items);
         self.owners.extend(own.iter().filter_map(|file| Some((file.real.clone()?, id))));
         self.library.packs.push(Arc::new(Pack { id, place: place.clone(), files: own }));
+        if let Some(before) = before {
+            self.around = Some((before, self.library.clone()));
+        }
         if !trusted {
             self.to_check.push(id);
         }

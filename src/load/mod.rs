@@ -66,6 +66,17 @@ impl Library {
         loader.finish()
     }
 
+    /// The rules up to and including `pack`, and the same rules without it, whose ids hold in both.
+    /// Every game comes with its tests. There is no second library if `pack` could not be added,
+    /// or is only a file of one of the `others`.
+    pub fn around(pack: &str, others: &[String]) -> (Loaded, Option<Library>) {
+        Loader::fresh(Depth::Play).around(pack, others)
+    }
+
+    pub fn is_built_in(&self, id: PackId) -> bool {
+        self.packs.iter().any(|pack| pack.is_built_in(id))
+    }
+
     /// Adds what was typed at the prompt. A name that was typed before is replaced.
     pub fn define(&self, items: Vec<ast::Item>) -> Loaded {
         if let Some(typed) = self.typed.replacing(&items) {

@@ -1,5 +1,6 @@
 //! Draws replies and diagnostics as text, JSON, Markdown or HTML. It knows no terminal.
 
+pub mod book;
 mod diagnostic;
 mod excerpt;
 pub mod json;

@@ -33,7 +33,7 @@ impl Target {
                 ));
             }
         };
-        if path.exists() && !replaceable(&path, format) {
+        if !may_replace(&path, |first_line| format.began(first_line)) {
             return Err(refuse(
                 format!("`{name}` already exists, and `odds` did not write it."),
                 "Choose another name, or move that file out of the way.",
@@ -50,12 +50,10 @@ impl Target {
     }
 }
 
-/// Whether it is empty, or holds earlier odds.
-fn replaceable(path: &Path, format: Format) -> bool {
+/// Whether the file is absent, or empty, or by its first line one that we wrote.
+pub fn may_replace(path: &Path, is_ours: impl Fn(&str) -> bool) -> bool {
     let mut line = String::new();
-    let mut read =
-        |file: File| BufReader::new(file.take(limits::TEXT_BYTES as u64)).read_line(&mut line);
-    path.is_file()
-        && File::open(path).and_then(&mut read).is_ok()
-        && (line.is_empty() || format.began(&line))
+    let read = |file: File| BufReader::new(file.take(limits::TEXT_BYTES as u64)).read_line(&mut line);
+    !path.exists()
+        || (path.is_file() && File::open(path).and_then(read).is_ok() && (line.is_empty() || is_ours(&line)))
 }

@@ -3,6 +3,9 @@
 mod file;
 mod request;
 
+use std::time::Instant;
+
+pub(super) use file::may_replace;
 use request::{Request, Sweep};
 
 use super::{Body, Session};
@@ -26,7 +29,9 @@ pub(super) fn run(session: &mut Session, line: &Span) -> Result<Body> {
     let rolls = request.rolls.iter().map(|roll| one_line(roll.text())).collect();
     let mut report = Report { rolls, form, file: None };
     if let Some(target) = target {
+        let began = Instant::now();
         report.file = Some(target.write(session, &report)?);
+        session.turn.drawing = began.elapsed();
     }
     Ok(Body::Odds(report))
 }

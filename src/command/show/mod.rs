@@ -10,13 +10,16 @@ pub use declaration::stat_outline;
 pub use definition::{description, worked_out};
 use serde_json::json;
 
-use super::{Block, Body, Line, Page, Session, Tone, phrase, sheet, words};
+use super::{Block, Body, Line, Page, Session, Tone, changes, phrase, sheet, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::{KindId, RoutineId, StatId, TableId};
 use crate::name::Key;
 use crate::ruleset::{Meaning, Origin, Ruleset};
 use crate::source::Span;
 use crate::value::{DefRef, Unit, Value};
+
+/// Opens the heading of each change.
+const CHANGED_BY: &str = "Changed by";
 
 enum Thing {
     Definition(DefRef),
@@ -57,6 +60,40 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
         page.paragraph(format!("See also `show {} {}`.", head.kind_name, head.name));
     }
     Ok(Body::Page(page))
+}
+
+/// What `show` says of something, without its history or any place in a file.
+pub fn for_players(session: &mut Session, thing: changes::Thing) -> Result<Vec<Block>> {
+    let rules = session.rules();
+    let mut page = match thing {
+        changes::Thing::Definition(id) => definition::page(session, &DefRef::bare(&rules[id].head))?,
+        changes::Thing::Stat(id) => declaration::stat(session, id)?,
+        changes::Thing::Routine(id) => declaration::routine(&rules, id),
+        changes::Thing::Table(id) => declaration::table(&rules, id),
+        changes::Thing::Kind(id) => declaration::kind(&rules, id),
+        changes::Thing::Everyone => {
+            let mut page = Page::default();
+            let all: Vec<_> = rules.inherited(None).into_iter().map(|it| it.clause).collect();
+            clauses::add(&mut page, &rules, &all, &[]);
+            page
+        }
+    };
+    let is_history = |block: &Block| matches!(block, Block::Heading(it) if it.starts_with(CHANGED_BY));
+    page.blocks.truncate(page.blocks.iter().position(is_history).unwrap_or(usize::MAX));
+    for block in &mut page.blocks {
+        match block {
+            Block::Table { rows, .. } => {
+                rows.iter_mut().flatten().for_each(|cell| cell.0.retain(|it| it.0 != Tone::Faint));
+            }
+            Block::Fields(fields) if matches!(thing, changes::Thing::Kind(_)) => {
+                fields.retain(|(label, _)| label != "defined");
+            }
+            // The text as first declared no longer holds.
+            Block::Source(text) => *text = changes::in_force(&rules, thing).unwrap_or(text.clone()),
+            _ => {}
+        }
+    }
+    Ok(page.blocks)
 }
 
 fn find(session: &mut Session, text: &Span) -> Result<Thing> {
@@ -158,7 +195,7 @@ fn add_changes(
         let was = |(text, place): &(String, Span)| {
             Line::from("replaces ").and(Tone::Code, text).and(Tone::Faint, format!("  {place}"))
         };
-        page.push(Block::Heading(format!("Changed by {}, at {span}", rules[*pack].name)));
+        page.push(Block::Heading(format!("{CHANGED_BY} {}, at {span}", rules[*pack].name)));
         page.push(Block::Source(words::as_written(span)));
         page.push(Block::Items(replaced.iter().map(was).collect()));
         let replaced = replaced

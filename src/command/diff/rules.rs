@@ -1,0 +1,118 @@
+//! The part of a diff that names what was added, removed and changed, and what depends on it.
+
+use serde_json::{Value as Json, json};
+
+use crate::command::changes::{Change, Detail, Status, Thing, Uses, changes};
+use crate::command::{Block, Line, Node, Page, Session, Tone};
+use crate::ids::{DefId, PackId, StatId};
+use crate::ruleset::{Owner, Ruleset};
+use crate::value::DefRef;
+
+/// Dependents named in the text. The JSON has them all.
+const NAMED: usize = 12;
+
+pub fn add(page: &mut Page, before: &mut Session, after: &mut Session, pack: PackId) {
+    let rules = after.rules();
+    let uses = Uses::of(&rules);
+    let all = changes(&rules, &|other| other == pack);
+    for (status, heading) in
+        [(Status::Changed, "Changed"), (Status::Added, "Added"), (Status::Removed, "Removed")]
+    {
+        let mut data = Vec::new();
+        for change in all.iter().filter(|change| change.status == status) {
+            if data.is_empty() {
+                page.push(Block::Heading(heading.into()));
+            }
+            let dependents = uses.dependents(&rules, &roots(&rules, change));
+            let dependents: Vec<String> = dependents.iter().map(|one| one.title(&rules)).collect();
+            let values: Vec<_> = (change.details.iter())
+                .map(|detail| values(before, after, change.thing, detail))
+                .collect();
+            page.push(Block::Tree(node(&rules, change, &values, &dependents)));
+            data.push(json!({
+                "kind": change.thing.sort(&rules),
+                "name": change.thing.name(&rules),
+                "file": change.place.file(),
+                "line": change.place.line(),
+                "changes": change.details.iter().zip(&values).map(detail_data).collect::<Json>(),
+                "dependents": dependents,
+            }));
+        }
+        page.set(&status.to_string(), data);
+    }
+    if all.is_empty() {
+        page.paragraph("It adds, removes and changes nothing.");
+    }
+}
+
+/// The thing itself, and whatever else now reads differently because of it.
+fn roots(rules: &Ruleset, change: &Change) -> Vec<Thing> {
+    let mut roots = vec![change.thing];
+    match (change.thing, change.status) {
+        (_, Status::Changed) => {
+            roots.extend(change.details.iter().filter_map(|detail| detail.stat).map(Thing::Stat));
+        }
+        // It joins or leaves every list of its kind.
+        (Thing::Definition(def), _) => {
+            roots.extend(rules.kind_lineage(rules[def].head.kind).map(Thing::Kind));
+        }
+        _ => {}
+    }
+    roots
+}
+
+/// What a definition's own stat comes to before and after, where that needs no character.
+fn values(
+    before: &mut Session,
+    after: &mut Session,
+    thing: Thing,
+    detail: &Detail,
+) -> Option<(String, String)> {
+    let (Thing::Definition(def), Some(stat)) = (thing, detail.stat) else { return None };
+    Some((value(before, def, stat)?, value(after, def, stat)?))
+}
+
+fn value(session: &mut Session, def: DefId, stat: StatId) -> Option<String> {
+    let rules = session.rules();
+    let owner = rules.stats.get(stat.index())?.owner;
+    if owner == Owner::Character || !rules.lineage(def).any(|own| own == owner) {
+        return None;
+    }
+    let def = DefRef::bare(&rules[def].head);
+    session.look(|machine| machine.stat(None, Some(&def), stat, None)).ok().map(|v| v.to_string())
+}
+
+fn node(
+    rules: &Ruleset,
+    change: &Change,
+    values: &[Option<(String, String)>],
+    dependents: &[String],
+) -> Node {
+    let leaf = |line| Node { line, children: Vec::new() };
+    let mut children = Vec::new();
+    for (detail, values) in change.details.iter().zip(values) {
+        let mut line = detail.line();
+        let written = (detail.old.as_ref(), detail.new.as_ref());
+        if let Some((old, new)) = values.as_ref().filter(|(a, b)| (Some(a), Some(b)) != written) {
+            line = line.and(Tone::Plain, format!(", so {old} → ")).and(Tone::Strong, new);
+        }
+        children.push(leaf(line));
+    }
+    if !dependents.is_empty() {
+        let mut names = dependents[..dependents.len().min(NAMED)].join(", ");
+        if dependents.len() > NAMED {
+            names += &format!(" and {} more", dependents.len() - NAMED);
+        }
+        children.push(leaf(Line::new(Tone::Faint, "bears on ").and(Tone::Plain, names)));
+    }
+    let title = Line::new(Tone::Strong, change.thing.title(rules));
+    Node { line: title.and(Tone::Faint, format!("  {}", change.place)), children }
+}
+
+fn detail_data((detail, values): (&Detail, &Option<(String, String)>)) -> Json {
+    let mut data = json!({ "part": detail.label, "old": detail.old, "new": detail.new });
+    if let Some((old, new)) = values {
+        (data["old_value"], data["new_value"]) = (json!(old), json!(new));
+    }
+    data
+}

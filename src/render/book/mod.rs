@@ -1,0 +1,93 @@
+//! Draws a book as one HTML file that needs nothing else.
+
+mod links;
+
+use links::Links;
+
+use super::page::html::{Markup, element};
+use super::style::html;
+use crate::command::{Book, Chapter, Entry, Status};
+
+const STYLE: &str = include_str!("book.css");
+const SCRIPT: &str = include_str!("book.js");
+/// A chapter with more entries than this opens with an index.
+const UNINDEXED: usize = 4;
+
+pub fn draw(book: &Book) -> String {
+    let links = Links::of(book);
+    let title = html(&book.title);
+    let subtitle = book.subtitle.as_deref().map(|text| element("p", &html(text))).unwrap_or_default();
+    let contents: String = (book.chapters.iter().enumerate())
+        .map(|(number, chapter)| {
+            let (title, count) = (html(&chapter.title), chapter.entries.len());
+            format!("<li><a href=\"#chapter{number}\">{title}</a> <small>{count}</small></li>\n")
+        })
+        .collect();
+    let entries = || book.chapters.iter().flat_map(|chapter| &chapter.entries);
+    let marked: Vec<&Entry> = entries().filter(|entry| entry.status.is_some()).collect();
+    let house = match marked.len() {
+        0 => String::new(),
+        count if count == entries().count() => String::new(),
+        _ => element("nav", &element("aside", &(element("h4", "House rules") + index(marked).as_str()))),
+    };
+    let chapters: String =
+        book.chapters.iter().enumerate().map(|(number, one)| chapter(number, one, &links)).collect();
+    format!(
+        r#"<!DOCTYPE html><!-- A Lorewright book -->
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<header><h1>{title}</h1>{subtitle}</header>
+<search hidden><input type="search" placeholder="Search" aria-label="Search"><output></output></search>
+<ul id="named" class="index"></ul>
+<nav><ul>
+{contents}</ul></nav>
+{house}<main>
+{chapters}</main>
+<script>
+{SCRIPT}</script>
+</body>
+</html>
+"#
+    )
+}
+
+fn chapter(number: usize, chapter: &Chapter, links: &Links) -> String {
+    let index = (chapter.entries.len() > UNINDEXED).then(|| index(&chapter.entries));
+    format!(
+        "<section id=\"chapter{number}\">\n<h2>{}</h2>\n{}<div class=\"entries\">\n{}</div></section>\n",
+        html(&chapter.title),
+        index.unwrap_or_default(),
+        chapter.entries.iter().map(|one| entry(one, links)).collect::<String>()
+    )
+}
+
+fn index<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    let items = entries.into_iter().map(|entry| element("li", &links::to(entry, &entry.name)));
+    format!("<ul class=\"index\">\n{}</ul>\n", items.collect::<String>())
+}
+
+fn entry(entry: &Entry, links: &Links) -> String {
+    let markup = Markup { heading: "h4", text: &|tone, text| links.text(tone, text, entry) };
+    let (class, mark) = match entry.status {
+        None => ("", ""),
+        Some(Status::Added) => ("", " <mark>house rule: new</mark>"),
+        Some(Status::Changed) => ("", " <mark>house rule: changed</mark>"),
+        Some(Status::Removed) => (" class=\"removed\"", " <mark>house rule: removed</mark>"),
+    };
+    let changes: String = entry.changes.iter().map(|line| element("p", &markup.line(line))).collect();
+    format!(
+        "<article id=\"{}\"{class}>\n<h3>{}{mark}</h3>\n{}{}</article>\n",
+        links::anchor(entry),
+        links::to(entry, &entry.name),
+        if changes.is_empty() { changes } else { element("aside", &changes) },
+        entry.blocks.iter().map(|block| markup.block(block)).collect::<String>()
+    )
+}
