@@ -13,6 +13,7 @@ use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::PackId;
 use crate::load::Library;
+use crate::save::Save;
 
 pub struct DiffRequest {
     pub pack: String,
@@ -37,7 +38,10 @@ impl Session {
 }
 
 fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
-    let (loaded, before) = Library::around(&request.pack, &request.others);
+    let saves = request.characters.iter().map(|file| Save::open(file)).collect::<Result<Vec<_>>>()?;
+    let needed = saves.iter().zip(&request.characters).flat_map(|(save, file)| save.packs(file));
+    let others: Vec<String> = request.others.iter().cloned().chain(needed.map(|it| it.0)).collect();
+    let (loaded, before) = Library::around(&request.pack, &others);
     session.accept(loaded.diagnostics)?;
     let before = before.ok_or_else(|| {
         let message = format!("`{}` is a part of a pack that was given with `-r`.", request.pack);
@@ -58,7 +62,12 @@ fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
     page.set("pack", rules[pack].name.as_str());
     page.set("beneath", beneath);
 
-    let cast = cast(session, &mut before, &mut after, &request.characters)?;
+    // The old rules may well lack what the pack adds, which the comparison itself will show.
+    seat(&mut before, &saves)?;
+    session.accept(seat(&mut after, &saves)?)?;
+    let everyone = |side: &Session| side.state.game.world.everyone.to_vec();
+    let cast: Vec<(CharRef, CharRef)> = everyone(&before).into_iter().zip(everyone(&after)).collect();
+
     rules::add(&mut page, &mut before, &mut after, pack);
     characters::add(&mut page, &mut before, &mut after, &cast)?;
     rolls::add(&mut page, &mut before, &mut after, &cast, &request.expressions)?;
@@ -66,14 +75,14 @@ fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
     Ok(page)
 }
 
-/// Each saved character under the old rules and under the new.
-fn cast(
-    session: &mut Session,
-    before: &mut Session,
-    after: &mut Session,
-    files: &[PathBuf],
-) -> Result<Vec<(CharRef, CharRef)>> {
-    let _ = (session, files);
-    let (old, new) = (&before.state.game.world.everyone, &after.state.game.world.everyone);
-    Ok(old.iter().cloned().zip(new.iter().cloned()).collect())
+/// Seats the saved characters, and gives a warning for each entry that these rules lack.
+fn seat(session: &mut Session, saves: &[Save]) -> Result<Vec<Box<Diagnostic>>> {
+    let mut warnings = Vec::new();
+    for save in saves {
+        let restored = save.restore(&session.rules(), &session.state.game.world)?;
+        session.state.game.world = restored.world;
+        warnings.extend(restored.warnings);
+    }
+    // No roll is made here: one that a save lacks follows from its seed, alike on both sides.
+    Ok(warnings)
 }
