@@ -94,7 +94,9 @@ pub enum Command {
         words: Vec<String>,
     },
     /// Show what a pack changes: rules, characters' numbers, odds and tests
-    #[command(after_help = "Example:\n  lorewright diff house.rules -c rurik.toml \"strike(new(Ogre))\"")]
+    #[command(
+        after_help = "Example:\n  lorewright diff house.rules -c rurik.toml \"strike(new(Ogre))\""
+    )]
     Diff {
         /// The house rules
         pack: String,

@@ -48,7 +48,8 @@ impl Session {
     /// Writes the book of a pack and of everything loaded beneath it.
     pub fn book(&mut self, request: &BookRequest) -> Reply {
         self.report_on(|session| {
-            let loaded = session.state.library.with(std::slice::from_ref(&request.pack), Depth::Play);
+            let loaded =
+                session.state.library.with(std::slice::from_ref(&request.pack), Depth::Play);
             let pack = loaded.packs.last().copied();
             packs::adopt(session, loaded)?;
             // A book gives formulas, never one character's numbers.
@@ -60,7 +61,12 @@ impl Session {
     }
 }
 
-fn write(session: &mut Session, book: &Book, path: &Path, draw: fn(&Book) -> String) -> Result<Body> {
+fn write(
+    session: &mut Session,
+    book: &Book,
+    path: &Path,
+    draw: fn(&Book) -> String,
+) -> Result<Body> {
     let text = draw(book);
     if !odds::may_replace(path, |first| Some(first.trim_end()) == text.lines().next()) {
         return Err(Diagnostic::error(
@@ -105,7 +111,10 @@ fn gather(session: &mut Session, pack: PackId, changes_only: bool) -> Result<Boo
     for thing in Thing::all(&rules).filter(|thing| thing.owner(&rules).is_none()) {
         let marks = marks.remove(&thing).unwrap_or_default();
         if !marks.is_empty() || (!changes_only && is_of_interest(&rules, thing)) {
-            chapters.entry(chapter(&rules, thing)).or_default().push(entry(session, thing, &marks)?);
+            chapters
+                .entry(chapter(&rules, thing))
+                .or_default()
+                .push(entry(session, thing, &marks)?);
         }
     }
     chapters.sort_keys();
@@ -142,7 +151,10 @@ fn chapter(rules: &Ruleset, thing: Thing) -> (usize, String) {
         Thing::Definition(id) => {
             let mut letters = rules[id].head.kind_name.text.chars();
             let first = letters.next().into_iter().flat_map(char::to_uppercase);
-            (rules[id].head.kind.index(), first.chain(letters).collect::<String>().replace('_', " "))
+            (
+                rules[id].head.kind.index(),
+                first.chain(letters).collect::<String>().replace('_', " "),
+            )
         }
         Thing::Table(_) => after_kinds(0, "Tables"),
         Thing::Routine(_) => after_kinds(1, "Rules and actions"),
@@ -172,7 +184,11 @@ fn entry(session: &mut Session, thing: Thing, marks: &[Change]) -> Result<Entry>
         name,
         sort: thing.sort(&rules).to_owned(),
         is_definition: matches!(thing, Thing::Definition(_)),
-        blocks: if thing.is_removed(&rules) { Vec::new() } else { show::for_players(session, thing)? },
+        blocks: if thing.is_removed(&rules) {
+            Vec::new()
+        } else {
+            show::for_players(session, thing)?
+        },
         status: own.or((!marks.is_empty()).then_some(Status::Changed)),
         changes,
     })

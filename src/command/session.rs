@@ -167,7 +167,8 @@ impl Session {
 
         let outcome = work(self);
 
-        let Turn { mut reply, mut dialogue, script, undoable, drawing } = std::mem::take(&mut self.turn);
+        let Turn { mut reply, mut dialogue, script, undoable, drawing } =
+            std::mem::take(&mut self.turn);
         let told = reply.events.len();
         reply.events.drain(..dialogue.told.min(told));
         match outcome {

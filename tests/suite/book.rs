@@ -22,14 +22,22 @@ fn entry<'a>(page: &'a str, id: &str) -> &'a str {
 #[test]
 fn everything_has_an_entry_and_every_link_leads_to_one() {
     let page = book(&Folder::new(), &[TOUR]);
-    for id in ["race-troll", "skill-wp_lance", "spell-bless", "table-fumble", "action-strike", "stat-aim"] {
+    for id in
+        ["race-troll", "skill-wp_lance", "spell-bless", "table-fumble", "action-strike", "stat-aim"]
+    {
         entry(&page, id);
     }
-    assert!(entry(&page, "class-hedge_mage").contains(r##"<a href="#spell-fire_ball">Fire Ball</a>"##));
+    assert!(
+        entry(&page, "class-hedge_mage").contains(r##"<a href="#spell-fire_ball">Fire Ball</a>"##)
+    );
     assert!(entry(&page, "table-fumble").contains("#table-mishap"));
     let ids = attributes(&page, " id=\"");
     for link in attributes(&page, " href=\"") {
-        assert_eq!(ids.iter().filter(|id| Some(**id) == link.strip_prefix('#')).count(), 1, "{link}");
+        assert_eq!(
+            ids.iter().filter(|id| Some(**id) == link.strip_prefix('#')).count(),
+            1,
+            "{link}"
+        );
     }
     assert!(!page.contains("<mark>") && !page.contains(" src="));
 }

@@ -7,30 +7,30 @@ use std::process::{Command, Stdio};
 use serde_json::{Value as Json, json};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lorewright");
-const TOUR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tour");
+pub const TOUR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tour");
 
 /// An empty folder to run the program in.
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
 }
 
 impl Folder {
-    fn new() -> Folder {
+    pub fn new() -> Folder {
         Folder(tempfile::tempdir().unwrap())
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
@@ -41,7 +41,7 @@ impl Folder {
         command
     }
 
-    fn run(&self, arguments: &[&str]) -> Run {
+    pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe(arguments, "")
     }
 
@@ -57,19 +57,19 @@ impl Folder {
     }
 }
 
-fn run(arguments: &[&str]) -> Run {
+pub fn run(arguments: &[&str]) -> Run {
     Folder::new().run(arguments)
 }
 
 impl Run {
     /// Its output, which must be all that it had to say.
     #[track_caller]
-    fn quiet(&self) -> &str {
+    pub fn quiet(&self) -> &str {
         assert_eq!((self.status, self.err.as_str()), (0, ""), "{}", self.out);
         &self.out
     }
 
-    fn objects(&self) -> Vec<Json> {
+    pub fn objects(&self) -> Vec<Json> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }

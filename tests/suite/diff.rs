@@ -44,7 +44,10 @@ fn everything_touched_is_named_with_old_beside_new() {
     assert_eq!(of("carry"), json!([["might * 10 lb", "(might * 10 lb) * 2"]]));
     assert_eq!(of("Fumble"), json!([["Mishap", "\"fall\""]]));
     assert_eq!(of("Knight"), json!([["grant Climb(rating = 2)", null], [null, "grant WP_Lance"]]));
-    assert_eq!(of("Fire Ball"), json!([["(level)d6", "(level)d6 + 1d6"], ["circle", "circle + 1"]]));
+    assert_eq!(
+        of("Fire Ball"),
+        json!([["(level)d6", "(level)d6 + 1d6"], ["circle", "circle + 1"]])
+    );
     let cost = &named(changed, "Bless")["changes"][0];
     assert_eq!(json!([cost["old_value"], cost["new_value"]]), json!(["2", "3"]));
 }
@@ -91,14 +94,18 @@ fn a_character_saved_under_the_pack_is_still_compared_without_it() {
     folder.run(&["-r", "mod.rules", "eval", "new Ana: human, might = 10", "save ana.toml"]);
     let diff = diff(&folder, &["-c", "ana.toml"]);
     let carry = named(&named(&diff["characters"], "Ana")["stats"], "carry");
-    assert_eq!(json!([carry["before"]["value"], carry["after"]["value"]]), json!(["100 lb", "200 lb"]));
+    assert_eq!(
+        json!([carry["before"]["value"], carry["after"]["value"]]),
+        json!(["100 lb", "200 lb"])
+    );
 }
 
 #[test]
 fn odds_are_given_before_and_after() {
     // A knight of level 1 hits armor 10 on a 9, and then on an 8.
     let folder = with_mod("change class Knight { aim += 1 }");
-    let shown = folder.run(&["diff", "mod.rules", "-c", "rurik.toml", "strike(new(Ogre)).hit", "2d6"]);
+    let shown =
+        folder.run(&["diff", "mod.rules", "-c", "rurik.toml", "strike(new(Ogre)).hit", "2d6"]);
     assert!(shown.quiet().contains("Rurik's strike(new(Ogre)).hit: 60% → 65%"), "{}", shown.out);
     assert!(shown.out.contains("• 2d6: mean 7 (2 to 12), as before"), "{}", shown.out);
 }

@@ -93,7 +93,10 @@ fn records_go_field_by_field_and_tables_by_name() {
 fn versus_counts_wins_and_ties() {
     // Against a d12, a roll of k wins (k - 1)/12 of the time, and 2d6 has the mean 7.
     let odds = data("2d6 vs 1d12");
-    assert_eq!(json!([each(&odds["rolls"], "wins"), odds["tie"]]), json!([["1/2", "5/12"], "1/12"]));
+    assert_eq!(
+        json!([each(&odds["rolls"], "wins"), odds["tie"]]),
+        json!([["1/2", "5/12"], "1/12"])
+    );
     // One of three d6 is highest in 0 + 1 + 4 + 9 + 16 + 25 ways.
     let odds = data("1d6 vs 1d6 VS 1d6");
     assert_eq!(json!([odds["rolls"][2]["wins"], odds["tie"]]), json!(["55/216", "17/72"]));
@@ -143,7 +146,9 @@ fn files_keep_text_as_text_and_spare_other_files() {
         folder.run(&["odds", roll, "to", file]).quiet();
     }
     assert!(folder.read("a.csv").contains(",'=1+1,,0.5,"));
-    assert!(folder.read("a.svg").contains("&lt;b&gt;&amp;") && !folder.read("a.svg").contains("<b>"));
+    assert!(
+        folder.read("a.svg").contains("&lt;b&gt;&amp;") && !folder.read("a.svg").contains("<b>")
+    );
 
     folder.run(&["odds", "1d4 <= n for n in 1..2 to \"my curve.CSV\""]).quiet();
     assert_eq!(folder.read("my curve.CSV"), "n,chance,basis_of_odds\n1,0.25,exact\n2,0.5,exact\n");

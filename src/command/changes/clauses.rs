@@ -43,10 +43,15 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
     if let Some((target, value)) = base(clause) {
         let stat = &rules[target.stat()];
         let bases = earlier.iter().filter_map(|clause| base(clause));
-        let bases = bases.filter(|(other, _)| other.stat() == target.stat()).map(|(_, value)| value);
-        let chain: Vec<&Expr> = stat.formulas.iter().map(|formula| &**formula).chain(bases).collect();
+        let bases =
+            bases.filter(|(other, _)| other.stat() == target.stat()).map(|(_, value)| value);
+        let chain: Vec<&Expr> =
+            stat.formulas.iter().map(|formula| &**formula).chain(bases).collect();
         let (old, new) = (spelt_out(chain.clone()), spelt_out(chain.into_iter().chain([value])));
-        return vec![Detail { stat: Some(target.stat()), ..Detail::new(&stat.name.text, old, new, at) }];
+        return vec![Detail {
+            stat: Some(target.stat()),
+            ..Detail::new(&stat.name.text, old, new, at)
+        }];
     }
     match &clause.kind {
         ClauseKind::Remove(removal) => {
@@ -69,7 +74,9 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
         }
         ClauseKind::Options { choice, from } if clause.guards.is_empty() => {
             let old = earlier.iter().rev().find_map(|other| match &other.kind {
-                ClauseKind::Options { choice: same, from } if same == choice => Some(as_written(&from.span)),
+                ClauseKind::Options { choice: same, from } if same == choice => {
+                    Some(as_written(&from.span))
+                }
                 _ => None,
             });
             let label = format!("{} from", rules[*choice].name);
@@ -101,8 +108,10 @@ fn in_full(rules: &Ruleset, clause: &Clause) -> String {
             text = format!("grant {text}");
         }
         ClauseKind::Modify { target: Target::Every { kind, filter, .. }, .. } => {
-            let filter = filter.as_ref().map(|filter| format!(" where {}", as_written(&filter.span)));
-            text = format!("every {}{} {{ {text} }}", rules[*kind].name, filter.unwrap_or_default());
+            let filter =
+                filter.as_ref().map(|filter| format!(" where {}", as_written(&filter.span)));
+            text =
+                format!("every {}{} {{ {text} }}", rules[*kind].name, filter.unwrap_or_default());
         }
         _ => {}
     }

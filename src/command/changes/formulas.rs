@@ -14,7 +14,8 @@ pub fn of_stat(stat: &Stat, id: StatId, rewrites: &[&Span]) -> Vec<Detail> {
         return Vec::new();
     };
     let upto = |end: usize| spelt_out(stat.formulas[..end].iter().map(|formula| &**formula));
-    let detail = Detail::new("", upto(first), upto(stat.formulas.len()), &stat.formulas[first].span);
+    let detail =
+        Detail::new("", upto(first), upto(stat.formulas.len()), &stat.formulas[first].span);
     vec![Detail { stat: Some(id), ..detail }]
 }
 
@@ -39,7 +40,8 @@ pub fn of_table(table: &Table, rewrites: &[&Span]) -> Vec<Detail> {
     for (layer, rows) in table.layers.iter().enumerate() {
         for row in rows.iter().filter(|row| inside(&row.key_span, rewrites)) {
             let replaced = replaced(row, &table.layers[..layer]);
-            let keyed = |row: &&Row| format!("{}: {}", row.key_span.text(), as_written(&row.value.span));
+            let keyed =
+                |row: &&Row| format!("{}: {}", row.key_span.text(), as_written(&row.value.span));
             let (old, new) = match replaced[..] {
                 [] => (None, spelt_out([&row.value])),
                 [only] => (spelt_out([&only.value]), spelt_out([&only.value, &row.value])),
@@ -48,7 +50,12 @@ pub fn of_table(table: &Table, rewrites: &[&Span]) -> Vec<Detail> {
                     spelt_out([&row.value]),
                 ),
             };
-            details.push(Detail::new(&format!("row {}", row.key_span.text()), old, new, &row.key_span));
+            details.push(Detail::new(
+                &format!("row {}", row.key_span.text()),
+                old,
+                new,
+                &row.key_span,
+            ));
         }
     }
     details

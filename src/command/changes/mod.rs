@@ -50,7 +50,8 @@ pub fn changes(rules: &Ruleset, ours: IsOurs) -> Vec<Change> {
 }
 
 fn change(rules: &Ruleset, thing: Thing, ours: IsOurs) -> Option<Change> {
-    let found = |status, place: &Span, details| Change { thing, status, place: place.clone(), details };
+    let found =
+        |status, place: &Span, details| Change { thing, status, place: place.clone(), details };
     let origin = thing.origin(rules);
     if let Some(origin) = origin {
         // What belongs to a new kind or definition is part of that.
@@ -61,7 +62,9 @@ fn change(rules: &Ruleset, thing: Thing, ours: IsOurs) -> Option<Change> {
                 return Some(found(Status::Removed, at, Vec::new()));
             }
             Some(_) => return None,
-            None if ours(origin.pack) => return Some(found(Status::Added, &origin.span, Vec::new())),
+            None if ours(origin.pack) => {
+                return Some(found(Status::Added, &origin.span, Vec::new()));
+            }
             None => {}
         }
     }
@@ -78,7 +81,9 @@ fn change(rules: &Ruleset, thing: Thing, ours: IsOurs) -> Option<Change> {
     };
     // Such a change alters only a type, a limit or a name, or a member that is listed itself.
     if details.is_empty() {
-        details.extend(rewrites.iter().map(|span| Detail::new("", None, Some(as_written(span)), span)));
+        details.extend(
+            rewrites.iter().map(|span| Detail::new("", None, Some(as_written(span)), span)),
+        );
     }
     let place = details.first()?.place.clone();
     Some(found(Status::Changed, &place, details))
@@ -95,7 +100,9 @@ impl Detail {
         let line = Line::from(label);
         let flat = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         match (self.old.as_deref().map(flat), self.new.as_deref().map(flat)) {
-            (Some(old), Some(new)) => line.and(Tone::Code, old).and(Tone::Plain, " → ").and(Tone::Code, new),
+            (Some(old), Some(new)) => {
+                line.and(Tone::Code, old).and(Tone::Plain, " → ").and(Tone::Code, new)
+            }
             (Some(old), None) => line.and(Tone::Warning, "loses ").and(Tone::Code, old),
             (None, new) => {
                 let verb = if self.label.is_empty() { "gains " } else { "now " };
@@ -114,7 +121,8 @@ pub fn in_force(rules: &Ruleset, thing: Thing) -> Option<String> {
             let (whole, first) = (&stat.origin.span, &stat.formulas[0].span);
             let head = Span { end: first.start, ..whole.clone() };
             let tail = Span { start: first.end, ..whole.clone() };
-            formulas::inside(first, &[whole]).then(|| format!("{}{now}{}", head.text(), tail.text()))
+            formulas::inside(first, &[whole])
+                .then(|| format!("{}{now}{}", head.text(), tail.text()))
         }
         Thing::Routine(id) if rules[id].versions.len() > 1 => {
             rules[id].versions.last().map(|version| formulas::body(&version.span))

@@ -45,7 +45,8 @@ impl Uses {
         let given = found.len();
         let mut next = 0;
         while let Some(&thing) = found.get_index(next) {
-            if next < given || matches!(thing, Thing::Stat(_) | Thing::Routine(_) | Thing::Table(_)) {
+            if next < given || matches!(thing, Thing::Stat(_) | Thing::Routine(_) | Thing::Table(_))
+            {
                 let named = thing.bare_name(rules).map(|name| Read::Named(name.key.clone()));
                 let reads = [Read::Thing(thing)].into_iter().chain(named);
                 found.extend(reads.filter_map(|read| self.readers.get(&read)).flatten());
@@ -71,7 +72,8 @@ impl Reads {
             Thing::Everyone => Owner::Character,
             Thing::Kind(id) => Owner::Kind(id),
             Thing::Definition(id) => {
-                self.0.extend(rules[id].parent.map(|parent| Read::Thing(Thing::Definition(parent))));
+                self.0
+                    .extend(rules[id].parent.map(|parent| Read::Thing(Thing::Definition(parent))));
                 Owner::Definition(id)
             }
         };
@@ -132,7 +134,8 @@ impl Reads {
                 // A script reaches the rules only after a dot, through a call, or by a quoted name.
                 let text = script.span.text();
                 let in_word = |c: char| c.is_alphanumeric() || c == '_';
-                let members = text.split('.').skip(1).filter_map(|rest| rest.split(|c| !in_word(c)).next());
+                let members =
+                    text.split('.').skip(1).filter_map(|rest| rest.split(|c| !in_word(c)).next());
                 let calls = text.split('(').filter_map(|rest| rest.rsplit(|c| !in_word(c)).next());
                 let quoted = text.split('"').skip(1).step_by(2);
                 let within = quoted.clone().flat_map(|quote| quote.split(|c| !in_word(c)));

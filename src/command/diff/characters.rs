@@ -33,7 +33,8 @@ pub fn add(
         let only = |these: &[String], not: &[String]| -> Vec<String> {
             these.iter().filter(|one| !not.contains(one)).cloned().collect()
         };
-        let (gains, loses) = (only(&new.holdings, &old.holdings), only(&old.holdings, &new.holdings));
+        let (gains, loses) =
+            (only(&new.holdings, &old.holdings), only(&old.holdings, &new.holdings));
         let warnings = only(&new.warnings, &old.warnings);
         let gone = old.figures.keys().filter(|label| !new.figures.contains_key(*label));
         let shifts: Vec<Shift> = (new.figures.keys().chain(gone))
@@ -54,7 +55,8 @@ pub fn add(
         for (label, names) in [("gains", &gains), ("loses", &loses)] {
             fields.extend((!names.is_empty()).then(|| (label.into(), names.join(", ").into())));
         }
-        fields.extend(warnings.iter().map(|text| ("warning".into(), Line::new(Tone::Warning, text))));
+        fields
+            .extend(warnings.iter().map(|text| ("warning".into(), Line::new(Tone::Warning, text))));
         match fields.is_empty() {
             true => page.section(is.to_string(), Block::Paragraph("No number changes.".into())),
             false => page.section(is.to_string(), Block::Fields(fields)),

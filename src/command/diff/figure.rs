@@ -72,7 +72,9 @@ impl Shift {
         for panel in panels(&sides) {
             let odds = panel.odds();
             match odds.iter().map(|odds| Figure::of_odds(odds)).collect() {
-                Some(figures) => shifts.push(shift(panel.field.clone().unwrap_or_default(), figures)),
+                Some(figures) => {
+                    shifts.push(shift(panel.field.clone().unwrap_or_default(), figures))
+                }
                 None => shifts.extend(Layout::of(&odds, NAMED_RESULTS).rows.iter().map(|row| {
                     let field = panel.field.as_ref().map(|field| format!("{field} is "));
                     let figures = row.cells.iter().map(|cell| Figure::of_chance(&cell.exactly));

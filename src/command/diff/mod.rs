@@ -38,7 +38,8 @@ impl Session {
 }
 
 fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
-    let saves = request.characters.iter().map(|file| Save::open(file)).collect::<Result<Vec<_>>>()?;
+    let saves =
+        request.characters.iter().map(|file| Save::open(file)).collect::<Result<Vec<_>>>()?;
     let needed = saves.iter().zip(&request.characters).flat_map(|(save, file)| save.packs(file));
     let others: Vec<String> = request.others.iter().cloned().chain(needed.map(|it| it.0)).collect();
     let (loaded, before) = Library::around(&request.pack, &others);
@@ -53,7 +54,8 @@ fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
     let pack = PackId(before.rules().packs.len() as u32);
 
     let mut page = Page::titled(rules[pack].name.as_str());
-    let beneath: Vec<&str> = rules.packs[1..pack.index()].iter().map(|it| it.name.as_str()).collect();
+    let beneath: Vec<&str> =
+        rules.packs[1..pack.index()].iter().map(|it| it.name.as_str()).collect();
     page.subtitle = match beneath[..] {
         [] => None,
         [first, _, _, _, ..] => Some(format!("over {first} and {} more", beneath.len() - 1)),
@@ -66,7 +68,8 @@ fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
     seat(&mut before, &saves)?;
     session.accept(seat(&mut after, &saves)?)?;
     let everyone = |side: &Session| side.state.game.world.everyone.to_vec();
-    let cast: Vec<(CharRef, CharRef)> = everyone(&before).into_iter().zip(everyone(&after)).collect();
+    let cast: Vec<(CharRef, CharRef)> =
+        everyone(&before).into_iter().zip(everyone(&after)).collect();
 
     rules::add(&mut page, &mut before, &mut after, pack);
     characters::add(&mut page, &mut before, &mut after, &cast)?;

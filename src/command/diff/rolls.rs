@@ -28,10 +28,17 @@ pub fn add(
     for expression in expressions {
         let text = Span::whole("expression", expression).trim();
         for (who, comparison) in for_each_subject(before, after, cast, &text)? {
-            let title = who.as_ref().map_or(text.text().into(), |who| format!("{who}'s {}", text.text()));
+            let title =
+                who.as_ref().map_or(text.text().into(), |who| format!("{who}'s {}", text.text()));
             for shift in &comparison.shifts {
-                let part = if shift.label.is_empty() { String::new() } else { format!(", {}", shift.label) };
-                lines.push(Line([Line::from(format!("{title}{part}: ")).0, shift.line().0].concat()));
+                let part = if shift.label.is_empty() {
+                    String::new()
+                } else {
+                    format!(", {}", shift.label)
+                };
+                lines.push(Line(
+                    [Line::from(format!("{title}{part}: ")).0, shift.line().0].concat(),
+                ));
             }
             data.push(json!({
                 "expression": text.text(),
@@ -64,7 +71,10 @@ fn for_each_subject(
             Err(error) => {
                 let figure = Some(Figure::error(&error));
                 let shift = Shift { label: String::new(), before: figure.clone(), after: figure };
-                each.push((Some(is.to_string()), Comparison { shifts: vec![shift], notes: Vec::new() }));
+                each.push((
+                    Some(is.to_string()),
+                    Comparison { shifts: vec![shift], notes: Vec::new() },
+                ));
                 failure = Some((failure.map_or(1, |(count, _)| count + 1), error));
             }
         }
@@ -73,7 +83,9 @@ fn for_each_subject(
         (Ok(alone), _) if each.iter().all(|(_, own)| *own == alone) => Ok(vec![(None, alone)]),
         (Err(mut error), _) if cast.is_empty() => {
             if error.code == Code::NoCharacter {
-                error.help = "Give a saved character with `-c FILE`, or make one in place with `new(…)`.".into();
+                error.help =
+                    "Give a saved character with `-c FILE`, or make one in place with `new(…)`."
+                        .into();
             }
             Err(error)
         }

@@ -19,10 +19,13 @@ pub fn add(page: &mut Page, before: &Session, after: &Session) -> Result<()> {
     if let Some((_, stop)) = broken.iter().find(|(_, failure)| failure.code == Code::Interrupted) {
         return Err(stop.clone());
     }
-    let place = |(test, failure): &(&Test, Box<Diagnostic>)| failure.span.clone().unwrap_or(test.span.clone());
+    let place = |(test, failure): &(&Test, Box<Diagnostic>)| {
+        failure.span.clone().unwrap_or(test.span.clone())
+    };
     let line = |one: &(&Test, Box<Diagnostic>)| {
         let line = Line::new(Tone::Strong, one.0.name.to_string());
-        line.and(Tone::Plain, format!(": {}", one.1.message)).and(Tone::Faint, format!("  {}", place(one)))
+        line.and(Tone::Plain, format!(": {}", one.1.message))
+            .and(Tone::Faint, format!("  {}", place(one)))
     };
     page.section("Tests that no longer pass", Block::Items(broken.iter().map(line).collect()));
     if broken.is_empty() && !old.rules.tests.is_empty() {

@@ -53,7 +53,10 @@ impl Target {
 /// Whether the file is absent, or empty, or by its first line one that we wrote.
 pub fn may_replace(path: &Path, is_ours: impl Fn(&str) -> bool) -> bool {
     let mut line = String::new();
-    let read = |file: File| BufReader::new(file.take(limits::TEXT_BYTES as u64)).read_line(&mut line);
+    let read =
+        |file: File| BufReader::new(file.take(limits::TEXT_BYTES as u64)).read_line(&mut line);
     !path.exists()
-        || (path.is_file() && File::open(path).and_then(read).is_ok() && (line.is_empty() || is_ours(&line)))
+        || (path.is_file()
+            && File::open(path).and_then(read).is_ok()
+            && (line.is_empty() || is_ours(&line)))
 }

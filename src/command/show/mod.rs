@@ -66,7 +66,9 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
 pub fn for_players(session: &mut Session, thing: changes::Thing) -> Result<Vec<Block>> {
     let rules = session.rules();
     let mut page = match thing {
-        changes::Thing::Definition(id) => definition::page(session, &DefRef::bare(&rules[id].head))?,
+        changes::Thing::Definition(id) => {
+            definition::page(session, &DefRef::bare(&rules[id].head))?
+        }
         changes::Thing::Stat(id) => declaration::stat(session, id)?,
         changes::Thing::Routine(id) => declaration::routine(&rules, id),
         changes::Thing::Table(id) => declaration::table(&rules, id),
@@ -78,7 +80,8 @@ pub fn for_players(session: &mut Session, thing: changes::Thing) -> Result<Vec<B
             page
         }
     };
-    let is_history = |block: &Block| matches!(block, Block::Heading(it) if it.starts_with(CHANGED_BY));
+    let is_history =
+        |block: &Block| matches!(block, Block::Heading(it) if it.starts_with(CHANGED_BY));
     page.blocks.truncate(page.blocks.iter().position(is_history).unwrap_or(usize::MAX));
     for block in &mut page.blocks {
         match block {

@@ -29,21 +29,26 @@ impl<'a> Links<'a> {
         };
         // A definition is written out as `Fire Ball` or as `Climb (rating = 2)`.
         let written_out = |text: &str| {
-            let is_named = |name: &&str| find(name).is_some_and(|it| it.is_definition && it.name == *name);
-            let name = [text, text.rsplit_once(" (").map_or(text, |(name, _)| name)].into_iter().find(is_named)?;
+            let is_named =
+                |name: &&str| find(name).is_some_and(|it| it.is_definition && it.name == *name);
+            let name = [text, text.rsplit_once(" (").map_or(text, |(name, _)| name)]
+                .into_iter()
+                .find(is_named)?;
             Some(to(find(name)?, name) + html(&text[name.len()..]).as_str())
         };
         if let Some(link) = written_out(text) {
             return link;
         }
         if tone != Tone::Code {
-            let names = text.split(", ").map(|part| written_out(part).unwrap_or_else(|| html(part)));
+            let names =
+                text.split(", ").map(|part| written_out(part).unwrap_or_else(|| html(part)));
             return names.collect::<Vec<_>>().join(", ");
         }
         let (mut out, mut done) = (String::new(), 0);
         for (range, kind) in syntax::tokens(text) {
             if let (TokenKind::Name, Some(entry)) = (kind, find(&text[range.clone()])) {
-                out += &(between(&text[done..range.start]) + to(entry, &text[range.clone()]).as_str());
+                out +=
+                    &(between(&text[done..range.start]) + to(entry, &text[range.clone()]).as_str());
                 done = range.end;
             }
         }

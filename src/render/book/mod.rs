@@ -16,7 +16,8 @@ const UNINDEXED: usize = 4;
 pub fn draw(book: &Book) -> String {
     let links = Links::of(book);
     let title = html(&book.title);
-    let subtitle = book.subtitle.as_deref().map(|text| element("p", &html(text))).unwrap_or_default();
+    let subtitle =
+        book.subtitle.as_deref().map(|text| element("p", &html(text))).unwrap_or_default();
     let contents: String = (book.chapters.iter().enumerate())
         .map(|(number, chapter)| {
             let (title, count) = (html(&chapter.title), chapter.entries.len());
@@ -28,10 +29,17 @@ pub fn draw(book: &Book) -> String {
     let house = match marked.len() {
         0 => String::new(),
         count if count == entries().count() => String::new(),
-        _ => element("nav", &element("aside", &(element("h4", "House rules") + index(marked).as_str()))),
+        _ => element(
+            "nav",
+            &element("aside", &(element("h4", "House rules") + index(marked).as_str())),
+        ),
     };
-    let chapters: String =
-        book.chapters.iter().enumerate().map(|(number, one)| chapter(number, one, &links)).collect();
+    let chapters: String = book
+        .chapters
+        .iter()
+        .enumerate()
+        .map(|(number, one)| chapter(number, one, &links))
+        .collect();
     format!(
         r#"<!DOCTYPE html><!-- A Lorewright book -->
 <html lang="en">
@@ -82,7 +90,8 @@ fn entry(entry: &Entry, links: &Links) -> String {
         Some(Status::Changed) => ("", " <mark>house rule: changed</mark>"),
         Some(Status::Removed) => (" class=\"removed\"", " <mark>house rule: removed</mark>"),
     };
-    let changes: String = entry.changes.iter().map(|line| element("p", &markup.line(line))).collect();
+    let changes: String =
+        entry.changes.iter().map(|line| element("p", &markup.line(line))).collect();
     format!(
         "<article id=\"{}\"{class}>\n<h3>{}{mark}</h3>\n{}{}</article>\n",
         links::anchor(entry),

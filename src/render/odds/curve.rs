@@ -73,10 +73,10 @@ fn plot(series: &[&Series], variable: &str, steps: &[(Value, Vec<Odds>)], look: 
     };
     for (index, one) in series.iter().enumerate() {
         for (x, y) in xs.windows(2).zip(heights(one).windows(2)) {
-            for column in x[0] + 1..x[1] {
-                let part = (column - x[0]) as f64 / (x[1] - x[0]) as f64;
+            for past in 1..x[1].saturating_sub(x[0]) {
+                let part = past as f64 / (x[1] - x[0]) as f64;
                 let line = (y[0] + (y[1] - y[0]) * part).round() as usize;
-                canvas[line][column] = ('·', grid::colour(index));
+                canvas[line][x[0] + past] = ('·', grid::colour(index));
             }
         }
     }
