@@ -21,6 +21,11 @@ impl Stamp {
         self.write += 1;
         *self
     }
+
+    /// A number that is this stamp's alone, and that [`unique`] never gives.
+    pub fn number(self) -> u64 {
+        1 << 63 | self.run << 24 | self.write
+    }
 }
 
 /// A number that no other call gives. Threads take blocks, so that sampling does not contend.

@@ -1,0 +1,198 @@
+//! `odds`, `probability`, `mean` and `estimate`.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::tally::{Tally, Weight};
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dice::Arithmetic;
+use crate::eval::cache::Reach;
+use crate::eval::frame::{Frame, Operand};
+use crate::eval::trace::excerpt;
+use crate::eval::{Machine, Mode, Odds};
+use crate::limits;
+use crate::name::Name;
+use crate::number::Number;
+use crate::odds::{self, Tail};
+use crate::ruleset::Expr;
+use crate::syntax::ast::Operator;
+use crate::value::{self, Dice, Value};
+
+impl Machine<'_> {
+    /// Every outcome of an expression with its weight; past the budget, an estimate of them.
+    pub fn odds(&mut self, expr: &Expr, subject: Option<&CharRef>, variables: &[Value]) -> Result<Odds> {
+        let mut frame = Frame::new(subject, None).with_values(variables.iter().cloned());
+        self.state.chance.assumptions.clear();
+        self.best_odds(expr, &mut frame).map_err(|error| error.at(&expr.span))
+    }
+
+    pub(in crate::eval) fn probability(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let odds = self.outcomes(expr, frame).and_then(|tally| self.flattened(tally)).map_err(|error| offer_estimate(error, expr))?;
+        if let Some((other, _)) = odds.outcomes.iter().find(|(outcome, _)| !matches!(outcome, Value::Truth(_))) {
+            return Err(Diagnostic::error(
+                Code::WrongType,
+                format!("`probability` needs something that is true or false, but this can be {}.", other.described()),
+                format!("Compare it, as in `probability({} >= 10)`, or ask for its `mean`.", excerpt(&expr.span)),
+            )
+            .at(&expr.span));
+        }
+        if !odds.omitted.is_zero() {
+            return Err(not_exact(expr));
+        }
+        average(&odds.outcomes, &odds.denominator)
+    }
+
+    pub(in crate::eval) fn mean(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let mean = self.outcomes(expr, frame).and_then(|tally| self.exact_mean(&tally));
+        mean.map_err(|error| offer_estimate(error, expr).at(&expr.span))?.ok_or_else(|| not_exact(expr))
+    }
+
+    pub(in crate::eval) fn estimate(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let odds = self.best_odds(expr, frame)?;
+        let omitted = ratio(&odds.omitted, &odds.denominator);
+        let (value, omitted) = match odds.mean {
+            Some(exact) => (exact, Number::ZERO),
+            None => (average(&odds.outcomes, &odds.denominator).map_err(|error| error.at(&expr.span))?, omitted),
+        };
+        let samples = Number::from(odds.samples.unwrap_or(0) as usize);
+        let fields = [("value", value), ("omitted", omitted.into()), ("samples", samples.into())];
+        Value::record(fields.into_iter().map(|(name, field)| (Name::new(name), field)).collect())
+    }
+
+    fn best_odds(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Odds> {
+        self.decide_surroundings(frame)?;
+        let allowance = self.state.steps.min(limits::ODDS_STEPS);
+        let rest = self.state.steps - allowance;
+        self.state.steps = allowance;
+        let exact = self.outcomes(expr, frame).and_then(|tally| {
+            let is_open = tally.weights.keys().any(|outcome| outcome.as_roll().is_some_and(|(roll, _)| matches!(roll.bounds(), (None, _) | (_, None))));
+            let mean = if is_open { self.attempt(|m| m.exact_mean(&tally)).ok().and_then(Result::ok).flatten() } else { None };
+            Ok(Odds { mean, ..self.flattened(tally)? })
+        });
+        self.state.steps += rest;
+        let mut odds = match exact {
+            Err(error) if error.code == Code::TooMuchWork => self.sample(expr, frame)?,
+            other => other?,
+        };
+        odds.assumptions.clone_from(&self.state.chance.assumptions);
+        Ok(odds)
+    }
+
+    /// An enumeration starts from one state, so whatever an outer one has left open is settled first.
+    fn decide_surroundings(&mut self, frame: &mut Frame) -> Result<()> {
+        self.depend_on(Reach::World);
+        let locals = self.decide_all(std::mem::take(&mut frame.locals))?;
+        frame.locals = locals.into_iter().map(Operand::Known).collect();
+        for who in self.state.chance.unrolled.clone() {
+            self.draw_all(&who)?;
+        }
+        Ok(())
+    }
+
+    /// The results of every path. Closed dice among them are left whole.
+    fn outcomes(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Tally> {
+        self.decide_surroundings(frame)?;
+        let is_outermost = self.state.chance.paths.is_none() && !self.state.chance.imagining;
+        let waiting = std::mem::take(&mut self.state.waiting);
+        let tally = self.in_mode(Mode::Acting, |m| {
+            m.enumerate(
+                |m| match m.body_code(expr, &mut frame.clone())? {
+                    Operand::Known(Value::Dice(dice)) if matches!(*dice, Dice::Closed(..)) => Ok(Value::Dice(dice).into()),
+                    other => m.throw(other).and_then(|result| m.as_dice(result)),
+                },
+                |m, tally, result, weight| m.count(tally, result, weight).map(|()| true),
+            )
+        });
+        self.state.waiting = waiting;
+        if is_outermost {
+            self.state.chance.memo.clear();
+            self.state.chance.spreads.clear();
+        }
+        Ok(tally?.unwrap_or_default())
+    }
+
+    /// Replaces the dice in a tally by their outcomes.
+    fn flattened(&mut self, tally: Tally) -> Result<Odds> {
+        let is_one_roll = tally.weights.len() == 1 && tally.omitted().is_zero();
+        let mut flat = Tally::default();
+        for (outcome, top) in tally.weights {
+            let weight = Weight { top, bottom: tally.denominator.clone() };
+            let Some((roll, face)) = outcome.as_roll().filter(|_| outcome.is_dice()) else {
+                let work = flat.add(&weight, [(outcome, UBig::ONE)]);
+                self.spend(work)?;
+                continue;
+            };
+            let found = self.with_effort(|effort| odds::distribution(&roll, effort))?;
+            let outcomes = found.outcomes.into_iter().map(|(number, weight)| (face.value(number), weight));
+            if is_one_roll {
+                let exact = !matches!(found.tail, Tail::Unknown);
+                return Ok(Odds::new(outcomes.collect(), found.denominator, found.omitted, exact));
+            }
+            let work = flat.add(&weight.times(UBig::ONE, &found.denominator), outcomes);
+            self.spend(work)?;
+        }
+        let (omitted, denominator) = (flat.omitted(), flat.denominator.clone());
+        let exact = omitted.is_zero();
+        Ok(Odds::new(flat.into_outcomes(), denominator, omitted, exact))
+    }
+
+    fn exact_mean(&mut self, tally: &Tally) -> Result<Option<Value>> {
+        let mut means = Vec::new();
+        for (outcome, weight) in &tally.weights {
+            means.push((self.typical(outcome)?, weight.clone()));
+        }
+        if !tally.omitted().is_zero() || means.iter().any(|(mean, _)| mean.is_dice()) {
+            return Ok(None);
+        }
+        average(&means, &tally.denominator).map(Some)
+    }
+}
+
+impl Odds {
+    pub(super) fn new(outcomes: Vec<(Value, UBig)>, denominator: UBig, omitted: UBig, exact: bool) -> Odds {
+        Odds { outcomes, denominator, omitted, exact, samples: None, mean: None, assumptions: Vec::new() }
+    }
+}
+
+/// The mean of numbers or quantities; of truths, the chance of true.
+fn average(outcomes: &[(Value, UBig)], denominator: &UBig) -> Result<Value> {
+    let (mut total, mut quantities) = (RBig::ZERO, Value::from(0));
+    for (outcome, weight) in outcomes {
+        match outcome {
+            Value::Truth(holds) => total += RBig::from(weight * u8::from(*holds)),
+            Value::Number(number) => total += number.to_ratio() * RBig::from(weight.clone()),
+            Value::Quantity(amount, unit) => {
+                let share = Value::Quantity(amount * &ratio(weight, denominator), unit.clone());
+                quantities = value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &share)?;
+            }
+            other => {
+                return Err(Diagnostic::error(
+                    Code::WrongType,
+                    format!("Only amounts have a mean, and this can be {}.", other.described()),
+                    "Ask about one part of it, such as `.damage`, or compare it with something.",
+                ));
+            }
+        }
+    }
+    let mean = Value::Number((total / RBig::from(denominator.clone())).into());
+    if quantities == 0.into() { Ok(mean) } else { value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &mean) }
+}
+
+fn ratio(top: &UBig, bottom: &UBig) -> Number {
+    RBig::from_parts(top.clone().into(), bottom.clone()).into()
+}
+
+fn not_exact(expr: &Expr) -> Box<Diagnostic> {
+    let help = format!("`estimate({}).value` gives it very nearly.", excerpt(&expr.span));
+    Diagnostic::error(Code::NotExact, "This has endless outcomes, so it cannot be worked out exactly.", help).at(&expr.span)
+}
+
+fn offer_estimate(mut error: Box<Diagnostic>, expr: &Expr) -> Box<Diagnostic> {
+    if error.code == Code::TooMuchWork {
+        error.message = "This has too many outcomes to work out exactly.".into();
+        error.help = format!("`estimate({}).value` tries it many times instead.", excerpt(&expr.span));
+        (error.span, error.trail) = (Some(expr.span.clone()), Vec::new());
+    }
+    error
+}

@@ -1,0 +1,216 @@
+//! Where random results come from: the game's dice, or under odds, each branch in turn.
+
+mod enumerate;
+mod exact;
+mod memo;
+mod sample;
+mod tally;
+mod undecided;
+
+use std::sync::Arc;
+
+use ecow::EcoVec;
+use rustc_hash::FxHashMap;
+
+pub(super) use undecided::Undecided;
+
+use super::frame::Operand;
+use super::stats::Drawn;
+use super::{Event, Machine, Mode};
+use crate::character::{CharRef, Stamp};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dice::{DieFaces, Faces, Luck, Roll};
+use crate::ids::{RoutineId, TableId};
+use crate::limits;
+use crate::number::Number;
+use crate::value::{Dice, Face, Value};
+
+#[derive(Default)]
+pub struct Chance {
+    /// Under odds, sampling or a derived roll: nothing is reported and nobody is asked.
+    pub imagining: bool,
+    pub drawn: Drawn,
+    /// What the line has used of the budget for closed dice.
+    pub effort_spent: u64,
+    /// Present while branches are being enumerated.
+    paths: Option<Box<enumerate::Paths>>,
+    /// The characters on this path whose rolls are drawn only when read.
+    unrolled: Vec<CharRef>,
+    /// The rules and tables that are running.
+    entered: Vec<Entered>,
+    /// How many loops or recursions that might never end are running.
+    open: usize,
+    /// How many characters have been made.
+    births: u64,
+    spreads: FxHashMap<(Roll, Option<Number>), Arc<undecided::Spread>>,
+    memo: memo::Memo,
+    assumptions: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Entered {
+    Routine(RoutineId),
+    Table(TableId),
+}
+
+impl From<RoutineId> for Entered {
+    fn from(routine: RoutineId) -> Entered {
+        Entered::Routine(routine)
+    }
+}
+
+impl From<TableId> for Entered {
+    fn from(table: TableId) -> Entered {
+        Entered::Table(table)
+    }
+}
+
+impl Machine<'_> {
+    /// One result of a value; anything but dice is its own.
+    pub fn roll(&mut self, value: Value) -> Result<Value> {
+        self.resolve(value.into())
+    }
+
+    pub(super) fn resolve(&mut self, operand: Operand) -> Result<Value> {
+        let operand = self.throw(operand)?;
+        self.decide(operand)
+    }
+
+    /// Rolls dice. Under odds the result may be left undecided.
+    #[inline]
+    pub(super) fn throw(&mut self, operand: Operand) -> Result<Operand> {
+        match operand {
+            Operand::Known(Value::Dice(dice)) => self.throw_dice(dice),
+            other => Ok(other),
+        }
+    }
+
+    fn throw_dice(&mut self, dice: Arc<Dice>) -> Result<Operand> {
+        self.may_roll(&dice)?;
+        match &*dice {
+            Dice::Closed(roll, face) if self.state.chance.paths.is_some() => self.undecided(roll, face),
+            Dice::Closed(roll, face) => Ok(self.roll_closed(roll, face, false)?.0.into()),
+            Dice::Table { table, subject, .. } => self.roll_table(*table, subject.as_ref()),
+            Dice::Pending { operation, operands, .. } => {
+                let rolled = self.deeper(|m| operands.iter().map(|operand| m.roll(operand.clone())).collect::<Result<Vec<_>>>())?;
+                Ok(self.charged(operation.apply(&rolled)?)?.into())
+            }
+        }
+    }
+
+    /// The result, and the kept dice if they are wanted.
+    fn roll_closed(&mut self, roll: &Roll, face: &Face, list_dice: bool) -> Result<(Value, Vec<Number>)> {
+        let before = self.luck().thrown();
+        let is_shown = !self.state.chance.imagining && self.state.events.len() < limits::ROLLS_SHOWN;
+        let rolled = if is_shown || list_dice {
+            let shown = roll.roll_shown(self.luck())?;
+            let (result, kept) = (face.value(shown.total.clone()), if list_dice { shown.kept() } else { Vec::new() });
+            self.report(|_| Event::Rolled { shown, result: result.clone() });
+            (result, kept)
+        } else {
+            (face.value(roll.roll(self.luck())?), Vec::new())
+        };
+        let thrown = (self.luck().thrown() - before) as usize;
+        self.spend(2 + if is_shown || list_dice { thrown * 2 } else { thrown / 2 })?;
+        Ok(rolled)
+    }
+
+    pub(super) fn faces(&mut self, value: &Value) -> Result<Value> {
+        let (Value::Dice(dice), Some((roll, face))) = (value, value.as_roll()) else {
+            return match value {
+                Value::Number(_) => Ok(Value::List(EcoVec::new())),
+                _ => Err(Diagnostic::error(
+                    Code::WrongType,
+                    format!("`faces` lists the dice of a roll, but this is {}.", value.described()),
+                    "Give it dice, as in `faces(4d6kh3)`.",
+                )),
+            };
+        };
+        self.may_roll(dice)?;
+        let kept = match self.state.chance.paths {
+            Some(_) => roll.roll_shown(&mut EveryFace(self))?.kept(),
+            None => self.roll_closed(&roll, &face, true)?.1,
+        };
+        Value::list(kept.into_iter().map(Value::Number).collect::<EcoVec<_>>())
+    }
+
+    fn may_roll(&self, dice: &Arc<Dice>) -> Result<()> {
+        if self.state.mode != Mode::Deriving {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            Code::RollNotAllowed,
+            format!("This would roll `{}`, but a stat, a `when` or a requirement must give the same answer every time.", Value::Dice(dice.clone())),
+            "Use `rolled` for a roll that is made once and kept, or a `rule` for one that is made each time.",
+        ))
+    }
+
+    /// Runs something with dice of its own, leaving the game's dice and any enumeration alone.
+    pub(super) fn with_seed<T>(&mut self, seed: u64, run: impl FnOnce(&mut Self) -> T) -> T {
+        let luck = std::mem::replace(self.luck(), Luck::new(seed));
+        let paths = self.state.chance.paths.take();
+        let result = self.imagine(run);
+        self.state.chance.paths = paths;
+        *self.luck() = luck;
+        result
+    }
+
+    fn imagine<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.state.chance.imagining, true);
+        let result = self.untraced(run);
+        self.state.chance.imagining = outer;
+        result
+    }
+
+    /// Runs a rule or table, noticing when it has led back to itself.
+    pub(super) fn entering<T>(&mut self, what: impl Into<Entered>, run: impl FnOnce(&mut Self) -> T) -> T {
+        let what = what.into();
+        let is_recursive = self.state.chance.entered.contains(&what);
+        self.state.chance.entered.push(what);
+        let result = self.open_ended(is_recursive, run);
+        self.state.chance.entered.pop();
+        result
+    }
+
+    /// Runs something that, if `open`, might go on rolling for ever.
+    pub(super) fn open_ended<T>(&mut self, open: bool, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.state.chance.open += usize::from(open);
+        let result = run(self);
+        self.state.chance.open -= usize::from(open);
+        result
+    }
+
+    /// Under odds, puts off a character's rolls until they are read.
+    pub(super) fn defer_rolls(&mut self, who: &CharRef) -> bool {
+        let chance = &mut self.state.chance;
+        if chance.paths.is_some() && !chance.unrolled.contains(who) {
+            chance.unrolled.push(who.clone());
+        }
+        chance.paths.is_some()
+    }
+
+    /// A new character has another identity on every replay, so what follows is never the same state.
+    pub(super) fn note_birth(&mut self) {
+        self.state.chance.births += 1;
+        self.state.stamper = Stamp::fresh();
+    }
+
+    pub(super) fn assume(&mut self, question: &str, answer: &Value) {
+        let assumption = format!("\"{question}\" is answered {answer}");
+        let assumptions = &mut self.state.chance.assumptions;
+        if assumptions.len() < 20 && !assumptions.contains(&assumption) {
+            assumptions.push(assumption);
+        }
+    }
+}
+
+/// Throws single dice by branching on every face.
+struct EveryFace<'m, 'r>(&'m mut Machine<'r>);
+
+impl Faces for EveryFace<'_, '_> {
+    fn throw(&mut self, die: DieFaces<'_>, again: bool) -> Result<u64> {
+        let count = usize::try_from(die.count()).unwrap_or(usize::MAX);
+        let face = self.0.open_ended(again, |m| m.branch(count, |_| 1u8.into(), &count.into()))?;
+        Ok(face as u64)
+    }
+}

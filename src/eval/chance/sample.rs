@@ -1,0 +1,93 @@
+//! Estimates odds by trying something many times, on every core. The samples fall into fixed chunks,
+//! each seeded by its index, so the number of cores makes no difference to the result.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dashu_int::UBig;
+use rayon::prelude::*;
+
+use super::tally::{Tally, Weight};
+use crate::character::Map;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dice::Luck;
+use crate::eval::code::size;
+use crate::eval::frame::Frame;
+use crate::eval::{Caches, Game, Machine, Odds, Options, State};
+use crate::limits;
+use crate::ruleset::Expr;
+use crate::value::Value;
+
+const CHUNKS: u64 = 100;
+/// Samples taken first, to learn what one costs.
+const TRIAL: u64 = 4;
+
+struct Chunk {
+    counts: Map<Value, u64>,
+    assumptions: Vec<String>,
+    steps: u64,
+}
+
+impl Machine<'_> {
+    pub(super) fn sample(&mut self, expr: &Expr, frame: &Frame) -> Result<Odds> {
+        if self.state.chance.imagining {
+            return Err(too_heavy());
+        }
+        // Sampling is not free, or a loop of estimates would never end.
+        self.spend(limits::STEPS as usize / 16)?;
+        let seed = self.luck().clone().next_seed();
+        let (rules, shared, world) = (self.rules, self.shared, self.world().clone());
+        let options = Options { interrupted: self.state.options.interrupted.clone(), ..Options::default() };
+        let chunk = |index: u64, samples: u64, steps: u64| -> Result<Chunk> {
+            let game = Game { world: world.clone(), ..Game::new(Luck::new(seed.wrapping_add(index)).next_seed()) };
+            let mut machine = Machine { rules, shared, state: State::new(game, Caches::default(), options.clone()) };
+            machine.state.steps = steps;
+            machine.take_samples(expr, frame, samples)
+        };
+
+        let cost = chunk(CHUNKS, TRIAL, limits::STEPS / 2)?.steps / TRIAL + 1;
+        let each = (limits::SAMPLING_STEPS / CHUNKS / cost).min(limits::SAMPLES / CHUNKS);
+        if each == 0 {
+            return Err(too_heavy());
+        }
+        let (done, progress) = (AtomicU64::new(0), self.state.options.progress.clone());
+        let chunks = (0..CHUNKS).into_par_iter().map(|index| {
+            let chunk = chunk(index, each, limits::STEPS);
+            let done = done.fetch_add(each, Ordering::Relaxed) + each;
+            progress.iter().for_each(|tell| tell(done, each * CHUNKS));
+            chunk
+        });
+
+        let mut tally = Tally::default();
+        for chunk in chunks.collect::<Result<Vec<Chunk>>>()? {
+            tally.add(&Weight::default(), chunk.counts.into_iter().map(|(outcome, count)| (outcome, count.into())));
+            let assumptions = &mut self.state.chance.assumptions;
+            assumptions.extend(chunk.assumptions.into_iter().filter(|new| !assumptions.contains(new)).collect::<Vec<_>>());
+        }
+        let samples = each * CHUNKS;
+        Ok(Odds { samples: Some(samples), ..Odds::new(tally.into_outcomes(), samples.into(), UBig::ZERO, false) })
+    }
+
+    fn take_samples(&mut self, expr: &Expr, frame: &Frame, samples: u64) -> Result<Chunk> {
+        let (world, budget) = (self.world().clone(), self.state.steps);
+        let mut counts = Map::default();
+        self.state.chance.imagining = true;
+        for _ in 0..samples {
+            let result = self.body_code(expr, &mut frame.clone())?;
+            let outcome = self.resolve(result)?;
+            self.spend(10 + size(&outcome) * 4)?;
+            *counts.entry(outcome).or_default() += 1;
+            self.state.game.world = world.clone();
+            self.state.ended.clear();
+        }
+        let assumptions = std::mem::take(&mut self.state.chance.assumptions);
+        Ok(Chunk { counts, assumptions, steps: budget - self.state.steps })
+    }
+}
+
+fn too_heavy() -> Box<Diagnostic> {
+    Diagnostic::error(
+        Code::TooMuchWork,
+        "This is too much work to count exactly, and too slow to try many times.",
+        "Ask about a smaller part of it, or with fewer dice.",
+    )
+}

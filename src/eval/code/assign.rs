@@ -1,0 +1,140 @@
+//! Assignment: to locals, to parts of them, and to pools and inputs.
+
+use super::member::{Found, position};
+use super::no_character;
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dice::Arithmetic;
+use crate::eval::Machine;
+use crate::eval::frame::{Frame, Operand};
+use crate::eval::stats::not_a_pool;
+use crate::ids::StatId;
+use crate::ruleset::{Expr, ExprKind, Role, Type};
+use crate::syntax::ast::{Operation, Operator};
+use crate::value::{self, DefRef, Value};
+
+impl Machine<'_> {
+    /// What a name holds when given an expression: one result, unless its type keeps dice.
+    pub(super) fn stored(&mut self, expr: &Expr, ty: Option<&Type>, name: &str, frame: &mut Frame) -> Result<Operand> {
+        let operand = self.operand(expr, frame)?;
+        self.fit(operand, ty, name, frame.subject).map_err(|error| error.at(&expr.span))
+    }
+
+    /// Gives back what was assigned.
+    pub(super) fn assign(
+        &mut self,
+        place: &Expr,
+        operator: Option<Arithmetic>,
+        ty: Option<&Type>,
+        value: &Expr,
+        frame: &mut Frame,
+    ) -> Result<Operand> {
+        let ExprKind::Local(local) = place.kind else {
+            let given = self.eval(value, frame)?;
+            return Ok(self.store(place, operator, given, frame)?.into());
+        };
+        let mut given = self.operand(value, frame)?;
+        if !ty.is_some_and(Type::keeps_dice) {
+            given = self.throw(given)?;
+        }
+        let new = match (operator, frame.get(local), given) {
+            (None, _, given) => given,
+            (_, Operand::Known(now), Operand::Known(given)) => self.operated(operator, &now, given)?.into(),
+            (Some(shift @ (Arithmetic::Add | Arithmetic::Subtract)), now, given) if now.is_number() && given.is_number() => {
+                self.combine(Operator::Arithmetic(shift), now, given)?
+            }
+            (_, now, given) => {
+                let (now, given) = (self.decide(now)?, self.decide(given)?);
+                self.operated(operator, &now, given)?.into()
+            }
+        };
+        let new = self.fit(new, ty, place.span.text(), frame.subject)?;
+        frame.set(local, new.clone());
+        Ok(new)
+    }
+
+    fn store(&mut self, place: &Expr, operator: Option<Arithmetic>, given: Value, frame: &mut Frame) -> Result<Value> {
+        match &place.kind {
+            ExprKind::Local(local) => {
+                frame.set(*local, given.clone());
+                Ok(given)
+            }
+            ExprKind::Index(of, key) => {
+                let list = self.rolled(of, frame)?;
+                let index = position(list.items()?, &self.rolled(key, frame)?)?;
+                let mut items = list.items()?.to_vec();
+                let given = self.roll(given)?;
+                items[index] = self.operated(operator, &items[index], given)?;
+                let list = self.charged(Value::list(items)?)?;
+                self.store(of, None, list, frame)
+            }
+            _ => match (self.find(place, frame)?, &place.kind) {
+                (Found::Stat(who, def, stat), _) => self.assign_stat(who.as_ref(), def.as_ref(), stat, operator, given),
+                (Found::Field(mut fields, index), ExprKind::Member { of, .. }) => {
+                    let given = self.roll(given)?;
+                    fields.make_mut()[index].1 = self.operated(operator, &fields[index].1, given)?;
+                    let record = self.charged(Value::record(fields)?)?;
+                    self.store(of, None, record, frame)
+                }
+                _ => Err(Diagnostic::error(
+                    Code::NotAllowedHere,
+                    format!("`{}` cannot be changed.", place.span.text()),
+                    "Only a pool, an input, a rolled stat or a name made with `let` can be.",
+                )),
+            },
+        }
+    }
+
+    pub(in crate::eval) fn assign_stat(
+        &mut self,
+        who: Option<&CharRef>,
+        def: Option<&DefRef>,
+        stat: StatId,
+        operator: Option<Arithmetic>,
+        given: Value,
+    ) -> Result<Value> {
+        let declared = &self.rules[stat];
+        let who = who.ok_or_else(|| no_character(&declared.name.identifier()))?;
+        if !matches!(declared.role, Role::Pool { .. } | Role::Input | Role::Rolled { .. }) {
+            return Err(Diagnostic::error(
+                Code::NotAllowedHere,
+                format!("`{}` is worked out from the rules, so it cannot be assigned to.", declared.name),
+                "Apply an effect that modifies it, or declare it with `input` or `pool`.",
+            ));
+        }
+        let mut new = self.as_base(stat, given)?;
+        self.untraced(|m| {
+            if operator.is_some() {
+                let now = m.assignable(who, def, stat)?;
+                new = m.operated(operator, &now, new)?;
+            }
+            m.store_stat(who, def, stat, new)
+        })
+    }
+
+    pub(super) fn refill_expr(&mut self, pool: &Expr, frame: &mut Frame) -> Result<()> {
+        let found = self.find(pool, frame)?;
+        self.refill_found(found, pool.span.text())
+    }
+
+    pub(in crate::eval) fn refill_found(&mut self, found: Found, written: &str) -> Result<()> {
+        match found {
+            Found::Stat(Some(who), def, stat) => self.refill(&who, def.as_ref(), stat),
+            Found::Stat(None, ..) => Err(no_character(written)),
+            Found::Each(all) => all.into_iter().try_for_each(|found| self.refill_found(found, written)),
+            _ => Err(not_a_pool(written)),
+        }
+    }
+
+    fn operated(&mut self, operator: Option<Arithmetic>, now: &Value, given: Value) -> Result<Value> {
+        let new = match operator {
+            None => given,
+            Some(Arithmetic::Add) => value::modify(Operation::Add, now, &given)?,
+            Some(Arithmetic::Subtract) => value::modify(Operation::Subtract, now, &given)?,
+            Some(Arithmetic::Multiply) => value::modify(Operation::Multiply, now, &given)?,
+            Some(Arithmetic::Divide) => value::modify(Operation::Divide, now, &given)?,
+            Some(other) => value::binary(Operator::Arithmetic(other), now, &given)?,
+        };
+        self.charged(new)
+    }
+}

@@ -1,0 +1,287 @@
+//! Calls: rules and actions with their arguments, and what-ifs.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::member::{Found, unknown};
+use super::nothing_before;
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::frame::{Frame, Old, Operand};
+use crate::eval::{Machine, Mode, Step};
+use crate::ids::{DefId, RoutineId, StatId};
+use crate::name::Name;
+use crate::ruleset::{Argument, Body, Call, Callee, ClauseKind, Implementation, Meaning, Member, Parameter, Ruleset};
+use crate::source::Span;
+use crate::value::{DefRef, Value};
+
+/// One call of a rule or action, apart from its arguments.
+#[derive(Clone, Copy)]
+pub struct Invocation<'a> {
+    pub who: Option<&'a CharRef>,
+    /// The definition whose rule it is.
+    pub own: Option<&'a DefRef>,
+    pub routine: RoutineId,
+    /// The body to run is the last; each replaces the one before.
+    pub versions: &'a [Arc<Implementation>],
+}
+
+impl<'r> Machine<'r> {
+    /// Calls a rule or action of a character.
+    pub fn call(&mut self, who: &CharRef, routine: RoutineId, arguments: Vec<Value>) -> Result<Value> {
+        let result = self.call_with(Some(who), None, routine, arguments, None)?;
+        self.decide(result)
+    }
+
+    pub(super) fn call_expr(&mut self, call: &Call, frame: &mut Frame, at: &Span) -> Result<Operand> {
+        let arguments = &call.arguments;
+        let found = match &call.callee {
+            Callee::Routine(routine) => Found::Routine(frame.subject.cloned(), None, *routine),
+            Callee::OwnRoutine(routine) => Found::Routine(frame.subject.cloned(), frame.own.cloned(), *routine),
+            Callee::Member { of, name, pack } => {
+                let of = self.rolled(of, frame)?;
+                self.find_member(&of, name, *pack, frame.subject)?
+            }
+            Callee::Value(expr) => self.find(expr, frame)?,
+            Callee::Old => {
+                let Old::Body(versions @ [.., last]) = frame.old else { return Err(nothing_before()) };
+                let given = self.arguments(arguments, &last.parameters, "old", frame.subject, frame)?;
+                let arguments = self.complete(given, &last.parameters, "old", frame.subject, frame.own)?;
+                return self.old_body(versions, arguments, frame, at);
+            }
+            Callee::Function(function) => return self.function(*function, arguments, frame),
+            Callee::Builtin { builtin, on, .. } => return Ok(self.builtin_expr(*builtin, on.as_ref(), arguments, frame)?.into()),
+        };
+        let Found::Routine(who, own, routine) = found else {
+            let callee = self.fetch(found, None, Some(at))?;
+            let callee = self.resolve(callee)?;
+            return Ok(self.suppose(&callee, arguments, frame)?.into());
+        };
+        let (who, own) = (who.as_ref(), own.as_ref());
+        let versions = self.versions(routine, who, own)?;
+        let name = &self.rules[routine].name.text;
+        let given = self.arguments(arguments, parameters(&versions), name, who, frame)?;
+        self.invoke(Invocation { who, own, routine, versions: &versions }, given, Some(at))
+    }
+
+    /// Calls a rule or action with arguments that are in order and already worked out.
+    pub(in crate::eval) fn call_with(
+        &mut self,
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+        at: Option<&Span>,
+    ) -> Result<Operand> {
+        let versions = self.versions(routine, who, own)?;
+        let parameters = parameters(&versions);
+        if arguments.len() > parameters.len() {
+            return Err(wrong_arguments(&self.rules[routine].name.text, parameters, "was given too much"));
+        }
+        let mut given = vec![None; parameters.len()];
+        for ((slot, parameter), value) in given.iter_mut().zip(parameters).zip(arguments) {
+            *slot = Some(self.fit(value.into(), parameter.ty.as_ref(), &parameter.name.text, who)?);
+        }
+        self.invoke(Invocation { who, own, routine, versions: &versions }, given, at)
+    }
+
+    fn invoke(&mut self, call: Invocation, given: Vec<Option<Operand>>, at: Option<&Span>) -> Result<Operand> {
+        let routine = &self.rules[call.routine];
+        let arguments = self.complete(given, parameters(call.versions), &routine.name.text, call.who, call.own)?;
+        let label = self.tracing().then(|| self.call_label(call, &arguments));
+        let run = |m: &mut Self| {
+            if routine.is_action {
+                m.may_write()?;
+                m.atomically(|m| m.entering(call.routine, |m| m.hooked(call, arguments)))
+            } else {
+                let mode = m.state.mode.min(Mode::Asking);
+                m.in_mode(mode, |m| m.ask_rule(call, arguments))
+            }
+        };
+        let step = |_: &Self, result: &Operand| version_step(label.unwrap_or_default(), call.versions).showing(result);
+        self.deeper(|m| m.traced(run, step)).map_err(|error| {
+            let sort = if routine.is_action { "action" } else { "rule" };
+            self.through(error, at, || format!("the {sort} `{}`", routine.name))
+        })
+    }
+
+    /// Adds to an error the step by which it was reached.
+    pub(in crate::eval) fn through(&self, mut error: Box<Diagnostic>, at: Option<&Span>, what: impl FnOnce() -> String) -> Box<Diagnostic> {
+        if let (Some(at), Some(span), None) = (at, &error.span, &self.state.signal)
+            && span != at
+        {
+            error.trail.push((at.clone(), what()));
+        }
+        error
+    }
+
+    /// Runs the last of these bodies.
+    pub(super) fn body(&mut self, versions: &[Arc<Implementation>], who: Option<&CharRef>, own: Option<&DefRef>, locals: Vec<Operand>) -> Result<Operand> {
+        let Some((version, before)) = versions.split_last() else { return Err(nothing_before()) };
+        self.run_body(&version.body, &mut Frame { subject: who, own, old: Old::Body(before), locals })
+    }
+
+    pub(in crate::eval) fn run_body(&mut self, body: &Body, frame: &mut Frame) -> Result<Operand> {
+        match body {
+            Body::Code(code) => self.body_code(code, frame),
+            Body::Script(script) => Ok(self.script(script, frame)?.into()),
+        }
+    }
+
+    pub(super) fn old_body(&mut self, versions: &[Arc<Implementation>], arguments: Vec<Operand>, frame: &Frame, at: &Span) -> Result<Operand> {
+        let run = |m: &mut Self| m.body(versions, frame.subject, frame.own, arguments);
+        let step = |_: &Self, result: &Operand| version_step("old".into(), versions).showing(result);
+        self.deeper(|m| m.traced(run, step)).map_err(|error| self.through(error, Some(at), || "`old`".into()))
+    }
+
+    /// The bodies of a routine, with those that a definition lays over them.
+    fn versions(&mut self, routine: RoutineId, who: Option<&CharRef>, own: Option<&DefRef>) -> Result<Cow<'r, [Arc<Implementation>]>> {
+        let mut versions = Cow::Borrowed(&self.rules[routine].versions[..]);
+        let Some(own) = own else { return Ok(versions) };
+        for inherited in self.clauses(Some(own.id())).iter() {
+            if let ClauseKind::Implement { routine: of, implementation } = &inherited.clause.kind
+                && *of == routine
+                && self.untraced(|m| m.false_guard(&inherited.clause, who, Some(own)))?.is_none()
+            {
+                versions.to_mut().push(implementation.clone());
+            }
+        }
+        Ok(versions)
+    }
+
+    /// Evaluates arguments in the order written, and puts each in its parameter's place.
+    fn arguments(&mut self, arguments: &[Argument], parameters: &[Parameter], callee: &str, who: Option<&CharRef>, frame: &mut Frame) -> Result<Vec<Option<Operand>>> {
+        let mut given: Vec<Option<Operand>> = vec![None; parameters.len()];
+        for argument in arguments {
+            let span = &argument.value.span;
+            let place = match &argument.name {
+                Some(name) => parameters.iter().position(|parameter| parameter.name == *name),
+                None => given.iter().position(Option::is_none),
+            };
+            let Some(place) = place.filter(|&place| given[place].is_none()) else {
+                let fault = match &argument.name {
+                    Some(name) if place.is_some() => format!("was given `{name}` twice"),
+                    Some(name) => format!("takes nothing called `{name}`"),
+                    None => "was given too much".into(),
+                };
+                return Err(wrong_arguments(callee, parameters, &fault).at(span));
+            };
+            let Parameter { name, ty, .. } = &parameters[place];
+            let operand = self.operand(&argument.value, frame)?;
+            given[place] = Some(self.fit(operand, ty.as_ref(), &name.text, who).map_err(|error| error.at(span))?);
+        }
+        Ok(given)
+    }
+
+    /// Fills in the defaults.
+    fn complete(&mut self, given: Vec<Option<Operand>>, parameters: &[Parameter], callee: &str, who: Option<&CharRef>, own: Option<&DefRef>) -> Result<Vec<Operand>> {
+        let mut frame = Frame::new(who, own);
+        for (place, (given, parameter)) in given.into_iter().zip(parameters).enumerate() {
+            let operand = match (given, &parameter.default) {
+                (Some(operand), _) => operand,
+                (None, Some(default)) => self.deeper(|m| m.stored(default, parameter.ty.as_ref(), &parameter.name.text, &mut frame))?,
+                (None, None) => return Err(wrong_arguments(callee, parameters, &format!("needs `{}`", parameter.name))),
+            };
+            frame.locals.truncate(place);
+            frame.locals.push(operand);
+        }
+        Ok(frame.locals)
+    }
+
+    /// `hero(level = 9)`, `Air_Fist(n = 3)` or `Language("Elvish")`.
+    fn suppose(&mut self, callee: &Value, arguments: &[Argument], frame: &mut Frame) -> Result<Value> {
+        match callee {
+            Value::Character(who) => {
+                let bases = arguments.iter().map(|argument| self.named_base(None, argument, frame));
+                let bases = bases.collect::<Result<Vec<_>>>()?;
+                Ok(Value::Character(self.what_if(who, &bases)?))
+            }
+            Value::Definition(def) => {
+                let mut def = def.clone();
+                for argument in arguments {
+                    let (stat, value) = self.named_base(Some(def.id()), argument, frame)?;
+                    def = def.altered(|view| {
+                        if self.rules.key_of(def.id()) == Some(stat) {
+                            view.key = Some(value);
+                        } else {
+                            view.with.retain(|(earlier, ..)| *earlier != stat);
+                            view.with.push((stat, self.rules[stat].name.clone(), value));
+                        }
+                    });
+                }
+                // Wrapping it in a list holds it to the limits on size and nesting.
+                self.charged(Value::list([Value::Definition(def.clone())])?)?;
+                Ok(Value::Definition(def))
+            }
+            other => Err(Diagnostic::error(
+                Code::WrongType,
+                format!("Round brackets cannot follow {}.", other.described()),
+                "To multiply, write `*` before the bracket.",
+            )),
+        }
+    }
+
+    /// `level = 9`, as a stat of a character or a definition with its value. An argument with no
+    /// name is a definition's key.
+    pub(super) fn named_base(&mut self, def: Option<DefId>, argument: &Argument, frame: &mut Frame) -> Result<(StatId, Value)> {
+        let at = |error: Box<Diagnostic>| error.at(&argument.value.span);
+        let stat = match &argument.name {
+            Some(name) => self.stat_called(def, name),
+            None => def.and_then(|def| self.rules.key_of(def)).ok_or_else(|| {
+                Diagnostic::error(
+                    Code::WrongArguments,
+                    "This does not say which stat it is for.",
+                    format!("Name the stat, as in `(level = {})`.", argument.value.span.text()),
+                )
+            }),
+        };
+        let stat = stat.map_err(at)?;
+        let value = self.eval(&argument.value, frame)?;
+        Ok((stat, self.given_base(stat, value).map_err(at)?))
+    }
+
+    fn stat_called(&self, def: Option<DefId>, name: &Name) -> Result<StatId> {
+        let member = def.and_then(|def| self.rules.member(def, &name.key, Ruleset::EVERY_PACK));
+        match (def, member, self.rules.meaning(&name.key, Ruleset::EVERY_PACK)) {
+            (_, Some(Member::Stat(stat)), _) | (None, _, Meaning::Stat(stat)) => Ok(stat),
+            _ => {
+                let owner = def.map(|def| &self.rules[def].head.name);
+                let stats = self.rules.stats_of(def);
+                let known = stats.iter().map(|&stat| &self.rules[stat].name);
+                let whose = owner.map_or("A character", |name| &name.text);
+                let command = owner.map_or("sheet".into(), |name| format!("show {name}"));
+                Err(unknown(format!("{whose} has no stat called `{name}`."), name, known, &command))
+            }
+        }
+    }
+
+    fn call_label(&self, call: Invocation, arguments: &[Operand]) -> String {
+        let shown = arguments.iter().map(|argument| match argument {
+            Operand::Known(value) => value.to_string(),
+            Operand::Undecided(_) => "?".into(),
+        });
+        let own = call.own.map(|def| format!("{}.", def.head.name.identifier())).unwrap_or_default();
+        format!("{own}{}({})", self.rules[call.routine].name, shown.collect::<Vec<_>>().join(", "))
+    }
+}
+
+pub(super) fn parameters(versions: &[Arc<Implementation>]) -> &[Parameter] {
+    versions.last().map_or(&[], |version| &version.parameters)
+}
+
+fn version_step(label: String, versions: &[Arc<Implementation>]) -> Step {
+    let mut spans = versions.iter().rev().map(|version| version.span.clone());
+    Step { label, span: spans.next(), replaced: spans.collect(), ..Step::default() }
+}
+
+fn wrong_arguments(callee: &str, parameters: &[Parameter], fault: &str) -> Box<Diagnostic> {
+    let names = parameters.iter().map(|parameter| match &parameter.ty {
+        Some(ty) => format!("{}: {ty}", parameter.name),
+        None => parameter.name.to_string(),
+    });
+    Diagnostic::error(
+        Code::WrongArguments,
+        format!("`{callee}` {fault}."),
+        format!("It is used as `{callee}({})`.", names.collect::<Vec<_>>().join(", ")),
+    )
+}

@@ -1,0 +1,142 @@
+//! Holds values to their declared types.
+
+use super::member::unknown;
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::Machine;
+use crate::eval::frame::Operand;
+use crate::ids::{KindId, StatId};
+use crate::name::Name;
+use crate::ruleset::{Meaning, Role, Ruleset, Type, TypeOption};
+use crate::value::{DefRef, Dice, Face, Value};
+
+impl Machine<'_> {
+    /// Makes an operand fit for a local or a parameter.
+    pub(in crate::eval) fn fit(&mut self, operand: Operand, ty: Option<&Type>, name: &str, subject: Option<&CharRef>) -> Result<Operand> {
+        let Some(ty) = ty else { return self.throw(operand) };
+        let operand = if ty.keeps_dice() { operand } else { self.throw(operand)? };
+        if operand.is_number() && (ty.keeps_dice() || ty.0.contains(&TypeOption::Number)) {
+            return Ok(operand);
+        }
+        let value = self.decide(operand)?;
+        Ok(self.conform(value, ty, name, subject)?.into())
+    }
+
+    /// What a stat holds when it is given a value: dice are rolled, unless the stat keeps them.
+    pub(in crate::eval) fn as_base(&mut self, stat: StatId, value: Value) -> Result<Value> {
+        let declared = &self.rules[stat];
+        let keeps_dice = declared.ty.as_ref().is_some_and(Type::keeps_dice);
+        if keeps_dice || matches!(declared.role, Role::Derived) { Ok(value) } else { self.roll(value) }
+    }
+
+    pub(in crate::eval) fn conform_stat(&mut self, stat: StatId, value: Value) -> Result<Value> {
+        let declared = &self.rules[stat];
+        match &declared.ty {
+            Some(ty) => self.conform(value, ty, &declared.name.text, None),
+            None => Ok(value),
+        }
+    }
+
+    fn conform(&mut self, value: Value, ty: &Type, name: &str, subject: Option<&CharRef>) -> Result<Value> {
+        for option in ty.0.iter() {
+            match (option, &value) {
+                (TypeOption::Literal(literal), Value::Text(_)) => {
+                    let declared = Value::Text(literal.clone());
+                    if declared.equals(&value) {
+                        return Ok(declared);
+                    }
+                }
+                (TypeOption::Kind { kind, held, .. }, Value::Definition(def)) if self.rules.is_a(def.id(), *kind) => {
+                    if let Some(who) = def.owner().or(subject).filter(|_| *held)
+                        && !self.untraced(|m| m.has(who, def))?
+                    {
+                        return Err(self.not_held(who, def));
+                    }
+                    return Ok(value);
+                }
+                _ if plainly_is(option, &value) => return Ok(value),
+                _ => {}
+            }
+        }
+        let kind = ty.0.iter().find_map(|option| match option {
+            TypeOption::Kind { kind, .. } => Some(*kind),
+            _ => None,
+        });
+        if let (Some(kind), Value::Text(text)) = (kind, &value) {
+            let def = self.definition_called(text, Some(kind))?;
+            return self.conform(Value::Definition(def), ty, name, subject);
+        }
+        let wants_unit = ty.0.iter().any(|option| matches!(option, TypeOption::Dimension(_)));
+        let (code, help) = match &value {
+            Value::Number(_) | Value::Quantity(..) if wants_unit => {
+                (Code::WrongUnit, "Write it with a unit of that sort, such as `30 ft`, `2 hours` or `35%`.")
+            }
+            Value::Dice(_) => (Code::WrongType, "To let it hold dice, give it the type `dice`."),
+            _ => (Code::WrongType, "Give it a value of that type."),
+        };
+        let message = format!("`{name}` must be `{ty}`, but this is {}.", value.described());
+        Err(Diagnostic::error(code, message, help))
+    }
+
+    /// A definition, or text that names one.
+    pub(in crate::eval) fn as_definition(&self, value: &Value) -> Result<DefRef> {
+        match value {
+            Value::Text(text) => self.definition_called(text, None),
+            other => other.definition().cloned(),
+        }
+    }
+
+    /// A list of definitions, or a single one.
+    pub(in crate::eval) fn as_definitions(&self, value: &Value) -> Result<Vec<DefRef>> {
+        let items = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
+        items.iter().map(|item| self.as_definition(item)).collect()
+    }
+
+    pub(super) fn definition_called(&self, text: &str, kind: Option<KindId>) -> Result<DefRef> {
+        let name = Name::new(text);
+        let kind = kind.unwrap_or(KindId(0));
+        match self.rules.definition_of_kind(kind, &name.key, Ruleset::EVERY_PACK) {
+            Meaning::Definition(def) => Ok(DefRef::bare(&self.rules[def].head)),
+            Meaning::Ambiguous(among) => Err(self.rules.ambiguous(&name, &among)),
+            _ => {
+                let kind = &self.rules[kind];
+                let known = kind.definitions.iter().map(|&def| &self.rules[def].head.name);
+                let message = format!("There is no {} called `{text}`.", kind.name);
+                Err(unknown(message, &name, known, &format!("list {}", kind.name)))
+            }
+        }
+    }
+
+    pub(in crate::eval) fn not_held(&self, who: &CharRef, def: &DefRef) -> Box<Diagnostic> {
+        let what = Value::Definition(def.altered(|view| view.with.clear()));
+        Diagnostic::error(
+            Code::NotHeld,
+            format!("{} does not have {}.", self.called(who), what.plain()),
+            format!("Gain it first, as with `take {what}`, or test for it with `has {what}`."),
+        )
+    }
+
+    /// A character, as the start of a sentence.
+    pub(in crate::eval) fn called(&self, who: &CharRef) -> String {
+        self.known_as(who).name().map_or_else(|| "This character".into(), Name::to_string)
+    }
+}
+
+fn plainly_is(option: &TypeOption, value: &Value) -> bool {
+    match (option, value) {
+        (TypeOption::None, Value::None)
+        | (TypeOption::Truth, Value::Truth(_))
+        | (TypeOption::Number | TypeOption::Dice, Value::Number(_))
+        | (TypeOption::Text, Value::Text(_))
+        | (TypeOption::Dice, Value::Dice(_))
+        | (TypeOption::List, Value::List(_))
+        | (TypeOption::Record, Value::Record(_))
+        | (TypeOption::Character, Value::Character(_)) => true,
+        (TypeOption::Dimension(_), Value::Number(number)) => number.is_zero(),
+        (TypeOption::Dimension(dimension), Value::Quantity(_, unit)) => unit.dimension == *dimension,
+        (TypeOption::Dimension(dimension), Value::Dice(dice)) => {
+            matches!(&**dice, Dice::Closed(_, Face::Quantity(unit)) if unit.dimension == *dimension)
+        }
+        _ => false,
+    }
+}

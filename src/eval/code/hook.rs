@@ -1,0 +1,88 @@
+//! Runs a rule or action between its hooks.
+
+use super::call::{Invocation, parameters};
+use crate::diagnostic::Result;
+use crate::eval::frame::{Frame, Operand};
+use crate::eval::stats::Source;
+use crate::eval::{Machine, Step};
+use crate::ruleset::{Body, ClauseKind, ExprKind};
+use crate::syntax::ast::Timing;
+use crate::value::{DefRef, Value};
+
+impl Machine<'_> {
+    pub(in crate::eval) fn hooked(&mut self, call: Invocation, mut locals: Vec<Operand>) -> Result<Operand> {
+        let roster = self.roster(call.who)?;
+        let hooks = roster.hooks(call.routine);
+        self.run_hooks(hooks, Timing::Before, call, &mut locals)?;
+
+        // What the call itself gave its subject, such as an effect, does not hook that same call.
+        let has_after = hooks.iter().any(|hook| timing(hook) == Some(Timing::After));
+        let arguments = if has_after { locals.clone() } else { std::mem::take(&mut locals) };
+        let mut result = self.body(call.versions, call.who, call.own, arguments)?;
+        if self.rules[call.routine].is_action {
+            result = self.throw(result)?;
+        }
+        if has_after {
+            locals.push(result);
+            self.run_hooks(hooks, Timing::After, call, &mut locals)?;
+            result = locals.pop().unwrap_or_default();
+        }
+        Ok(result)
+    }
+
+    fn run_hooks(&mut self, hooks: &[Source], when: Timing, call: Invocation, locals: &mut Vec<Operand>) -> Result<()> {
+        for hook in hooks.iter().filter(|hook| timing(hook) == Some(when)) {
+            let label = |m: &Self| format!("{when} {}{}", m.rules[call.routine].name, m.origin_label(hook.holder));
+            for own in self.applying(hook, call.who, label)? {
+                let run = |m: &mut Self| m.run_hook(hook, own.as_ref(), call, locals);
+                let step = |m: &Self, result: &Operand| Step::new(label(m), &hook.clause.span).showing(result);
+                self.deeper(|m| m.traced(run, step)).map_err(|error| {
+                    let first_line = hook.clause.span.part(0, hook.clause.span.text().find(['{', '\n']).unwrap_or_default());
+                    self.through(error, Some(&first_line.trim()), || format!("the hook {}", label(self)))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives back the result as an `after` hook leaves it.
+    fn run_hook(&mut self, hook: &Source, own: Option<&DefRef>, call: Invocation, locals: &mut Vec<Operand>) -> Result<Operand> {
+        let ClauseKind::Hook { timing, body, .. } = &hook.clause.kind else { return Ok(Operand::default()) };
+        let (count, is_after) = (locals.len(), *timing == Timing::After);
+        let mut frame = Frame::new(call.who, own);
+        frame.locals = std::mem::take(locals);
+        if is_after {
+            let result = self.throw(frame.get(count - 1))?;
+            frame.set(count - 1, result);
+        }
+        if let Some(def) = call.own {
+            frame.set(count, Value::Definition(def.clone()));
+        }
+        match body {
+            Body::Script(script) => drop(self.script(script, &mut frame)?),
+            Body::Code(code) => {
+                let outcome = self.operand(code, &mut frame);
+                // `return X` and `after f = X` can only mean that X is the result.
+                let replaces = outcome.is_err() || !matches!(code.kind, ExprKind::Block(_));
+                if let Some(result) = self.catch_return(outcome)?.filter(|_| is_after && replaces) {
+                    let result = self.throw(result)?;
+                    frame.set(count - 1, result);
+                }
+            }
+        }
+        frame.locals.truncate(count);
+        *locals = frame.locals;
+        if is_after {
+            return Ok(locals.last().cloned().unwrap_or_default());
+        }
+        for (local, parameter) in locals.iter_mut().zip(parameters(call.versions)) {
+            let fitted = self.fit(std::mem::take(local), parameter.ty.as_ref(), &parameter.name.text, call.who);
+            *local = fitted.map_err(|error| error.at(&hook.clause.span))?;
+        }
+        Ok(Operand::default())
+    }
+}
+
+fn timing(hook: &Source) -> Option<Timing> {
+    if let ClauseKind::Hook { timing, .. } = hook.clause.kind { Some(timing) } else { None }
+}

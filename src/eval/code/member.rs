@@ -1,0 +1,246 @@
+//! What follows a dot or stands in square brackets.
+
+use ecow::EcoVec;
+
+use super::no_character;
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::Machine;
+use crate::eval::cache::Query;
+use crate::eval::frame::{Frame, Operand};
+use crate::eval::stats::not_a_pool;
+use crate::ids::{PackId, RoutineId, StatId};
+use crate::name::{Name, nearest};
+use crate::ruleset::{Expr, ExprKind, Facet, Meaning, Member, Role, Ruleset};
+use crate::source::Span;
+use crate::value::{DefRef, Dice, Value};
+
+/// What a name turned out to be, before it is read, called or assigned to.
+pub enum Found {
+    Stat(Option<CharRef>, Option<DefRef>, StatId),
+    Routine(Option<CharRef>, Option<DefRef>, RoutineId),
+    Field(EcoVec<(Name, Value)>, usize),
+    /// That member of each item of a list.
+    Each(Vec<Found>),
+    Value(Value),
+}
+
+/// What every definition has, besides its stats.
+const INTRINSICS: [&str; 5] = ["name", "active", "gained_at", "time_left", "applier"];
+
+impl Machine<'_> {
+    /// A member of a character, a definition or a record, as the prompt sees names.
+    pub fn member(&mut self, of: &Value, name: &Name, subject: Option<&CharRef>) -> Result<Value> {
+        let found = self.find_member(of, name, Ruleset::EVERY_PACK, subject)?;
+        let operand = self.fetch(found, None, None)?;
+        self.decide(operand)
+    }
+
+    pub(super) fn read(&mut self, expr: &Expr, facet: Option<Facet>, frame: &mut Frame) -> Result<Operand> {
+        if let (ExprKind::Stat(stat), None) = (&expr.kind, facet) {
+            return Ok(self.stat_at(frame.subject, None, *stat, None, Some(&expr.span))?.into());
+        }
+        let found = self.find(expr, frame)?;
+        self.fetch(found, facet, Some(&expr.span))
+    }
+
+    pub(super) fn find(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Found> {
+        match &expr.kind {
+            ExprKind::Stat(stat) => Ok(Found::Stat(frame.subject.cloned(), None, *stat)),
+            ExprKind::OwnStat(stat) => Ok(Found::Stat(frame.subject.cloned(), frame.own.cloned(), *stat)),
+            ExprKind::Member { of, name, pack } => {
+                let exact = matches!(of.kind, ExprKind::Own);
+                match self.rolled(of, frame)? {
+                    Value::Definition(own) if exact => self.find_in(&own, name, *pack, true),
+                    of => self.find_member(&of, name, *pack, frame.subject),
+                }
+            }
+            ExprKind::Element { element, name, pack, otherwise } => {
+                let element = self.decide(frame.get(*element))?;
+                match otherwise {
+                    Some(outside) if !self.has_member(&element, name, *pack) => self.find(outside, frame),
+                    _ => self.find_member(&element, name, *pack, frame.subject),
+                }
+            }
+            _ => Ok(Found::Value(self.eval(expr, frame)?)),
+        }
+    }
+
+    pub(in crate::eval) fn fetch(&mut self, found: Found, facet: Option<Facet>, at: Option<&Span>) -> Result<Operand> {
+        let value = match found {
+            Found::Stat(who, def, stat) if self.has_facet(stat, facet) => {
+                return Ok(self.stat_at(who.as_ref(), def.as_ref(), stat, facet, at)?.into());
+            }
+            Found::Stat(who, def, stat) => match self.stat_at(who.as_ref(), def.as_ref(), stat, None, at)? {
+                record @ Value::Record(_) => record,
+                _ => return Err(not_a_pool(&self.rules[stat].name.text)),
+            },
+            Found::Routine(who, def, routine) => {
+                let result = self.call_with(who.as_ref(), def.as_ref(), routine, Vec::new(), at)?;
+                if facet.is_none() {
+                    return Ok(result);
+                }
+                self.decide(result)?
+            }
+            Found::Each(all) => {
+                let mut items = EcoVec::new();
+                for found in all {
+                    let operand = self.fetch(found, facet, at)?;
+                    items.push(self.resolve(operand)?);
+                }
+                return Ok(self.charged(Value::list(items)?)?.into());
+            }
+            Found::Field(fields, index) => fields[index].1.clone(),
+            Found::Value(value) => value,
+        };
+        match facet {
+            None => Ok(value.into()),
+            Some(facet) => Ok(self.member(&value, &Name::new(&facet.to_string()), None)?.into()),
+        }
+    }
+
+    fn has_facet(&self, stat: StatId, facet: Option<Facet>) -> bool {
+        facet != Some(Facet::Max) || matches!(self.rules[stat].role, Role::Pool { .. } | Role::Choice)
+    }
+
+    fn has_member(&self, of: &Value, name: &Name, pack: PackId) -> bool {
+        match of {
+            Value::Definition(def) => self.rules.member(def.id(), &name.key, pack).is_some() || INTRINSICS.contains(&name.key.as_str()),
+            Value::Character(_) => name.is("name") || matches!(self.rules.meaning(&name.key, pack), Meaning::Stat(_) | Meaning::Routine(_)),
+            Value::Record(fields) => fields.iter().any(|(field, _)| field == name),
+            _ => false,
+        }
+    }
+
+    pub(in crate::eval) fn find_member(&mut self, of: &Value, name: &Name, pack: PackId, subject: Option<&CharRef>) -> Result<Found> {
+        match of {
+            Value::Character(who) => self.find_for(Some(who), name, pack),
+            Value::Definition(def) => self.find_in(&def.or_owned_by(subject), name, pack, false),
+            Value::Record(fields) => match fields.iter().position(|(field, _)| field == name) {
+                Some(index) => Ok(Found::Field(fields.clone(), index)),
+                None => {
+                    let message = format!("{of} has no part called `{name}`.");
+                    let names: Vec<String> = fields.iter().map(|(name, _)| format!("`{name}`")).collect();
+                    Err(Diagnostic::error(Code::UnknownName, message, format!("It has {}.", names.join(", "))))
+                }
+            },
+            Value::List(items) => {
+                self.spend(items.len())?;
+                let each = items.iter().map(|item| self.find_member(item, name, pack, subject));
+                Ok(Found::Each(each.collect::<Result<_>>()?))
+            }
+            other => Err(Diagnostic::error(
+                Code::WrongType,
+                format!("`{name}` cannot be read from {}.", other.described()),
+                "A dot follows a character, a definition or a record.",
+            )),
+        }
+    }
+
+    /// What a bare name means for a character.
+    pub(in crate::eval) fn find_for(&mut self, who: Option<&CharRef>, name: &Name, pack: PackId) -> Result<Found> {
+        let owned = |def: &DefRef| Value::Definition(def.or_owned_by(who));
+        Ok(match self.rules.meaning(&name.key, pack) {
+            Meaning::Stat(stat) => Found::Stat(who.cloned(), None, stat),
+            Meaning::Routine(routine) => Found::Routine(who.cloned(), None, routine),
+            Meaning::Table(table) => Found::Value(self.table_dice(table, who)),
+            Meaning::Definition(def) => Found::Value(owned(&DefRef::bare(&self.rules[def].head))),
+            Meaning::Kind(kind) => {
+                let all = self.kind_list(kind);
+                let all = self.as_definitions(&all)?.iter().map(owned).collect();
+                Found::Value(self.charged(Value::List(all))?)
+            }
+            Meaning::Ambiguous(among) => return Err(self.rules.ambiguous(name, &among)),
+            Meaning::Nothing => match who.filter(|_| name.is("name")) {
+                Some(who) => Found::Value(self.known_as(who).to_string().as_str().into()),
+                None => return Err(self.rules.unknown_name(name, pack)),
+            },
+        })
+    }
+
+    /// `exact` is for `own`, which never stands for another holding or for an application.
+    fn find_in(&mut self, def: &DefRef, name: &Name, pack: PackId, exact: bool) -> Result<Found> {
+        let who = def.owner();
+        let needed = || who.ok_or_else(|| no_character(&name.text));
+        let meant = |m: &mut Self, applied: bool| if exact { Ok(def.clone()) } else { m.particular(def, applied) };
+        let value = match (self.rules.member(def.id(), &name.key, pack), name.key.as_str()) {
+            (Some(Member::Stat(stat)), _) => return Ok(Found::Stat(who.cloned(), Some(meant(self, true)?), stat)),
+            (Some(Member::Routine(routine)), _) => {
+                let def = meant(self, self.is_condition(def.id()))?;
+                return Ok(Found::Routine(who.cloned(), Some(def), routine));
+            }
+            (None, "name") => Value::Text(def.head.name.text.clone()),
+            (None, "active") => Value::Truth(who.map_or(Ok(false), |who| self.is_active(who, def, exact))?),
+            (None, "gained_at") => {
+                let (who, def) = (needed()?, meant(self, false)?);
+                self.explained(Some(who), Query::GainedAt(def.clone()), |m| m.gained_at(who, &def))?
+            }
+            (None, "time_left") => self.time_left(needed()?, def)?,
+            (None, "applier") => self.application(needed()?, def)?.applier.clone().map(Value::Character).unwrap_or_default(),
+            (None, _) => {
+                let stats = self.rules.stats_of(Some(def.id()));
+                let known = stats.iter().map(|&stat| &self.rules[stat].name);
+                let message = format!("The {} {} has no `{name}`.", def.head.kind_name, def.head.name);
+                return Err(unknown(message, name, known, &format!("show {}", def.head.name)));
+            }
+        };
+        Ok(Found::Value(value))
+    }
+
+    pub(super) fn index_expr(&mut self, of: &Expr, key: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let indexed = self.eval(of, frame)?;
+        let key = self.thrown(key, frame)?;
+        if let (ExprKind::Kind(kind), Operand::Known(Value::Text(text))) = (&of.kind, &key) {
+            return Ok(Value::Definition(self.definition_called(text, Some(*kind))?).into());
+        }
+        self.index(indexed, key, frame.subject)
+    }
+
+    pub(in crate::eval) fn index(&mut self, of: Value, key: Operand, subject: Option<&CharRef>) -> Result<Operand> {
+        if let Value::Dice(dice) = &of
+            && let Dice::Table { table, subject, .. } = &**dice
+        {
+            return self.look_up(*table, &key, subject.as_ref());
+        }
+        let value = match (self.roll(of)?, self.decide(key)?) {
+            (Value::Character(who), Value::Definition(def)) => Value::Definition(def.altered(|view| {
+                view.effect = view.effect.filter(|_| view.owner.as_ref() == Some(&who));
+                view.owner = Some(who);
+            })),
+            (of @ (Value::Character(_) | Value::Record(_) | Value::Definition(_)), Value::Text(text)) => {
+                self.member(&of, &Name::new(&text), subject)?
+            }
+            (Value::List(items), key) => items[position(&items, &key)?].clone(),
+            (of, key) => {
+                return Err(Diagnostic::error(
+                    Code::WrongType,
+                    format!("`[{key}]` cannot be looked up in {}.", of.described()),
+                    "Square brackets take a place in a list, a key of a table, or a character's definition.",
+                ));
+            }
+        };
+        Ok(value.into())
+    }
+}
+
+/// Where in a list a key points. Lists count from 1.
+pub(super) fn position(items: &[Value], key: &Value) -> Result<usize> {
+    let wanted = key.whole()?;
+    let index = usize::try_from(wanted).ok().filter(|place| (1..=items.len()).contains(place));
+    index.map(|place| place - 1).ok_or_else(|| {
+        Diagnostic::error(
+            Code::NoSuchItem,
+            format!("There is no item {wanted} in a list of {}.", items.len()),
+            "Lists count from 1, and `count(list)` says how long one is.",
+        )
+    })
+}
+
+/// A name that is none of `known`; `command` is how to see those.
+pub(super) fn unknown<'a>(message: String, name: &Name, known: impl IntoIterator<Item = &'a Name>, command: &str) -> Box<Diagnostic> {
+    let help = match nearest(&name.key, known) {
+        Some(near) => format!("Did you mean `{}`?", near.identifier()),
+        None => format!("At the prompt, `{command}` shows what there is."),
+    };
+    Diagnostic::error(Code::UnknownName, message, help)
+}

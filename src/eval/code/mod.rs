@@ -1,0 +1,218 @@
+//! Runs formulas and statements.
+
+mod assign;
+mod builtin;
+mod call;
+mod conform;
+mod hook;
+mod member;
+mod requirement;
+mod statement;
+mod table;
+
+use ecow::EcoVec;
+
+pub(super) use call::Invocation;
+pub(super) use member::Found;
+
+use super::cache::Reach;
+use super::frame::{Frame, Old, Operand};
+use super::trace::excerpt;
+use super::{Machine, Mode, Step, with_stack};
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::ids::{DefId, KindId};
+use crate::number::Number;
+use crate::ruleset::{Expr, ExprKind, Local};
+use crate::source::Span;
+use crate::syntax::ast::Operator;
+use crate::value::{self, DefRef, Value};
+
+impl Machine<'_> {
+    /// The value of an expression. Dice stay unrolled.
+    pub(super) fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let operand = self.operand(expr, frame)?;
+        self.decide(operand).map_err(|error| error.at(&expr.span))
+    }
+
+    /// One result of an expression.
+    pub(super) fn rolled(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let operand = self.thrown(expr, frame)?;
+        self.decide(operand).map_err(|error| error.at(&expr.span))
+    }
+
+    /// One result of an expression, which under odds may be left undecided.
+    pub(super) fn thrown(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let operand = self.operand(expr, frame)?;
+        self.throw(operand).map_err(|error| error.at(&expr.span))
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr, frame: &mut Frame) -> Result<bool> {
+        self.rolled_as(expr, frame, Value::truth)
+    }
+
+    /// Evaluates an expression and reads it as one sort of thing.
+    pub(super) fn rolled_as<T>(&mut self, expr: &Expr, frame: &mut Frame, read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
+        read(&self.rolled(expr, frame)?).map_err(|error| error.at(&expr.span))
+    }
+
+    #[inline]
+    pub(super) fn operand(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let result = self.spend(1).and_then(|()| match &expr.kind {
+            ExprKind::Constant(value) => Ok(value.clone().into()),
+            ExprKind::Local(local) => Ok(frame.get(*local)),
+            _ => with_stack(|| self.compound(expr, frame)),
+        });
+        result.map_err(|error| if self.state.signal.is_some() { error } else { error.at(&expr.span) })
+    }
+
+    fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let value = match &expr.kind {
+            ExprKind::Template(parts) => self.template(parts, frame)?,
+            ExprKind::WithUnit(amount, unit) => value::with_unit(&self.eval(amount, frame)?, unit)?,
+            ExprKind::Dice(term) => value::dice_term(term.try_map(&mut |n| self.eval(n, frame))?)?,
+            ExprKind::List(items) => {
+                let items = items.iter().map(|item| self.rolled(item, frame));
+                let list = Value::list(items.collect::<Result<EcoVec<_>>>()?)?;
+                self.charged(list)?
+            }
+            ExprKind::Record(fields) => {
+                let fields = fields.iter().map(|(name, field)| Ok((name.clone(), self.rolled(field, frame)?)));
+                let record = Value::record(fields.collect::<Result<_>>()?)?;
+                self.charged(record)?
+            }
+
+            ExprKind::Stat(_) | ExprKind::OwnStat(_) | ExprKind::Element { .. } | ExprKind::Member { .. } => {
+                return self.read(expr, None, frame);
+            }
+            ExprKind::Facet(inner, facet) => return self.read(inner, Some(*facet), frame),
+            ExprKind::Table(table) => self.table_dice(*table, frame.subject),
+            ExprKind::Kind(kind) => self.kind_list(*kind),
+            ExprKind::Subject => Value::Character(subject(frame, "self")?.clone()),
+            ExprKind::Own => frame.own.cloned().map(Value::Definition).unwrap_or_default(),
+            ExprKind::Old => return self.old(frame, &expr.span),
+            ExprKind::Everyone => {
+                self.depend_on(Reach::World);
+                self.charged(Value::List(self.world().everyone.iter().cloned().map(Value::Character).collect()))?
+            }
+            ExprKind::Index(of, key) => return self.index_expr(of, key, frame),
+            ExprKind::Lookup(table, key) => {
+                let key = self.thrown(key, frame)?;
+                return self.look_up(*table, &key, frame.subject);
+            }
+            ExprKind::Call(call) => return self.call_expr(call, frame, &expr.span),
+
+            ExprKind::Negate(inner) => value::negate(&self.eval(inner, frame)?)?,
+            ExprKind::Not(inner) => Value::Truth(!self.condition(inner, frame)?),
+            ExprKind::Roll(inner) => return self.thrown(inner, frame),
+            ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
+                let settled = *operator == Operator::Or;
+                let left = self.condition(left, frame)?;
+                Value::Truth(if left == settled { left } else { self.condition(right, frame)? })
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let (left, right) = (self.operand(left, frame)?, self.operand(right, frame)?);
+                return self.combine(*operator, left, right);
+            }
+            ExprKind::Where { list, element, filter } => self.filter(list, *element, filter, frame)?,
+            ExprKind::By { of, rows, .. } => self.by(of, rows, frame)?,
+            _ => return self.statement(expr, frame),
+        };
+        Ok(value.into())
+    }
+
+    /// Counts the work of making a value, which grows with its size.
+    pub(super) fn charged(&mut self, value: Value) -> Result<Value> {
+        self.spend(size(&value)).map(|()| value)
+    }
+
+    fn template(&mut self, parts: &[Expr], frame: &mut Frame) -> Result<Value> {
+        let mut text = Value::from("");
+        for part in parts {
+            // A stat cannot roll, so its text names the dice instead.
+            let value = match self.state.mode {
+                Mode::Deriving => self.eval(part, frame)?,
+                _ => self.rolled(part, frame)?,
+            };
+            let value = match self.charged(value)? {
+                Value::Character(who) => Value::Character(self.known_as(&who)),
+                other => other,
+            };
+            text = self.charged(Value::text(text.plain() + &value.plain())?)?;
+        }
+        Ok(text)
+    }
+
+    pub(super) fn kind_list(&mut self, kind: KindId) -> Value {
+        let rules = self.rules;
+        let bare = |def: &DefId| Value::Definition(DefRef::bare(&rules[*def].head));
+        let list = || Value::List(rules[kind].definitions.iter().map(bare).collect());
+        self.state.caches.kinds.entry(kind).or_insert_with(list).clone()
+    }
+
+    fn filter(&mut self, list: &Expr, element: Local, filter: &Expr, frame: &mut Frame) -> Result<Value> {
+        let all = self.rolled(list, frame)?;
+        let mut kept = EcoVec::new();
+        for item in all.items().map_err(|error| error.at(&list.span))? {
+            frame.set(element, item.clone());
+            if self.untraced(|m| m.condition(filter, frame))? {
+                kept.push(item.clone());
+            }
+        }
+        Ok(Value::List(kept))
+    }
+
+    fn by(&mut self, of: &Expr, rows: &[(Number, Expr)], frame: &mut Frame) -> Result<Value> {
+        let reached = self.rolled_as(of, frame, |value| value.number().cloned())?;
+        match (rows[..rows.partition_point(|(from, _)| *from <= reached)].last(), rows.first()) {
+            (Some((from, row)), _) => self.traced(
+                |m| m.eval(row, frame),
+                |_, value| Step::new(format!("by {}, row {from}", excerpt(&of.span)), &row.span).giving(value),
+            ),
+            (None, Some((_, first))) => Ok(self.untraced(|m| m.eval(first, frame))?.zero_like()),
+            (None, None) => Ok(0.into()),
+        }
+    }
+
+    fn old(&mut self, frame: &mut Frame, at: &Span) -> Result<Operand> {
+        match frame.old {
+            Old::Base(bases, below) => Ok(self.base(bases, below)?.into()),
+            Old::Row(table, layers, key) => self.row(table, layers, key, frame.subject),
+            Old::Body(versions) => {
+                let arguments = (0..call::parameters(versions).len()).map(|local| frame.get(local)).collect();
+                self.old_body(versions, arguments, frame, at)
+            }
+            Old::Nothing => Err(nothing_before()),
+        }
+    }
+}
+
+/// Roughly how many steps it takes to build, compare or print a value.
+pub(super) fn size(value: &Value) -> usize {
+    match value {
+        Value::Number(n) | Value::Quantity(n, _) if n.to_i64().is_none() => {
+            let words = n.bits() / 64;
+            4 + words * 4 + words * words / 8
+        }
+        Value::Text(text) => text.len() / 64,
+        Value::List(items) => items.len() + items.iter().map(size).sum::<usize>(),
+        Value::Record(fields) => fields.iter().map(|(_, field)| 1 + size(field)).sum(),
+        _ => 0,
+    }
+}
+
+pub(super) fn nothing_before() -> Box<Diagnostic> {
+    Diagnostic::error(Code::NotAllowedHere, "`old` means what stood before, and here nothing did.", "Write the value out in full.")
+}
+
+pub(super) fn subject<'f>(frame: &Frame<'f>, what: &str) -> Result<&'f CharRef> {
+    frame.subject.ok_or_else(|| no_character(what))
+}
+
+pub(super) fn no_character(what: &str) -> Box<Diagnostic> {
+    Diagnostic::error(
+        Code::NoCharacter,
+        format!("`{what}` needs a character, and there is none here."),
+        "At the prompt, make one with `new NAME`. In a test, write `let hero = new()`, and `hero.` before the name.",
+    )
+}

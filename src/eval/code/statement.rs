@@ -1,0 +1,146 @@
+//! Blocks, loops and the statements that change the game.
+
+use super::subject;
+use crate::character::CharRef;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::frame::{Frame, Operand};
+use crate::eval::trace::excerpt;
+use crate::eval::{Event, Machine, Signal, Step};
+use crate::ruleset::{Expr, ExprKind};
+use crate::value::{DefRef, Value};
+
+impl Machine<'_> {
+    /// Runs the whole of a body, which `return` may leave early.
+    pub(in crate::eval) fn body_code(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let result = self.operand(expr, frame);
+        Ok(self.catch_return(result)?.unwrap_or_default())
+    }
+
+    /// Turns a `return` back into a result; a bare one gives `None`.
+    pub(super) fn catch_return(&mut self, result: Result<Operand>) -> Result<Option<Operand>> {
+        match self.state.signal.take_if(|signal| matches!(signal, Signal::Return(_))) {
+            Some(Signal::Return(operand)) => Ok(operand),
+            _ => result.map(Some),
+        }
+    }
+
+    pub(super) fn statement(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
+        let step = |_: &Self, operand: &Operand| Step::new(excerpt(&expr.span), &expr.span).showing(operand);
+        match &expr.kind {
+            ExprKind::Block(statements) => {
+                let mut last = Operand::default();
+                for statement in statements {
+                    last = self.operand(statement, frame)?;
+                }
+                return Ok(last);
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let holds = self.traced(
+                    |m| m.condition(condition, frame),
+                    |_, holds| Step::new(format!("if {}", excerpt(&condition.span)), &condition.span).giving(&Value::Truth(*holds)),
+                )?;
+                if let Some(branch) = if holds { Some(then) } else { otherwise.as_ref() } {
+                    return self.operand(branch, frame);
+                }
+            }
+            ExprKind::Let { local, name, ty, value } => {
+                let operand = self.traced(|m| m.stored(value, ty.as_ref(), &name.text, frame), step)?;
+                frame.set(*local, operand);
+            }
+            ExprKind::Assign { place, operator, ty, value } => {
+                self.traced(|m| m.assign(place, *operator, ty.as_ref(), value, frame), step)?;
+            }
+            ExprKind::For { local, list, body } => {
+                let all = self.rolled(list, frame)?;
+                for item in all.items().map_err(|error| error.at(&list.span))? {
+                    frame.set(*local, item.clone());
+                    self.operand(body, frame)?;
+                }
+            }
+            ExprKind::Repeat { times, body } => {
+                for _ in 0..self.rolled_as(times, frame, Value::whole)? {
+                    self.operand(body, frame)?;
+                }
+            }
+            ExprKind::While { condition, body } => self.open_ended(true, |m| -> Result<()> {
+                while m.condition(condition, frame)? {
+                    m.operand(body, frame)?;
+                }
+                Ok(())
+            })?,
+            ExprKind::Return(value) => {
+                let value = value.as_ref().map(|value| self.operand(value, frame)).transpose()?;
+                return Err(self.raise(Signal::Return(value)));
+            }
+            ExprKind::Requires(requirement) => self.require(requirement, frame)?,
+            ExprKind::Assert(requirement) => self.assert(requirement, frame)?,
+            // Under odds nobody hears it, and its text would decide rolls for nothing.
+            ExprKind::Say(text) if self.state.chance.imagining && !self.may_act(text) => {}
+            ExprKind::Say(text) => {
+                let text = self.untraced(|m| m.rolled(text, frame))?;
+                self.say(&text)?;
+            }
+            ExprKind::Refill(pool) => self.refill_expr(pool, frame)?,
+            ExprKind::Apply { what, to, lasting } => {
+                let def = self.definition(what, frame)?;
+                let to = self.target(to.as_deref(), frame)?;
+                let lasting = lasting.as_ref().map(|time| self.rolled(time, frame)).transpose()?;
+                self.apply(&def, &to, lasting.as_ref(), frame)?;
+            }
+            ExprKind::Remove { what, from } => {
+                let def = self.definition(what, frame)?;
+                let from = self.target(from.as_deref(), frame)?;
+                self.remove(&def, &from)?;
+            }
+            ExprKind::Grant { what, to } => {
+                let def = self.definition(what, frame)?;
+                let to = self.target(to.as_deref(), frame)?;
+                self.grant(&to, &def)?;
+            }
+            ExprKind::Revoke { what, from } => {
+                let def = self.definition(what, frame)?;
+                let from = self.target(from.as_deref(), frame)?;
+                self.revoke(&from, &def)?;
+            }
+            _ => {
+                return Err(Diagnostic::error(
+                    Code::Syntax,
+                    "This cannot run, because it has a mistake in it.",
+                    "`lorewright check` lists the mistakes in a pack.",
+                ));
+            }
+        }
+        Ok(Operand::default())
+    }
+
+    /// Whether an expression could call an action.
+    fn may_act(&self, expr: &Expr) -> bool {
+        let calls = match &expr.kind {
+            ExprKind::Call(call) => !matches!(call.callee, crate::ruleset::Callee::Function(_)),
+            ExprKind::Member { name, .. } => self.rules.routines.iter().any(|routine| routine.is_action && routine.name == *name),
+            ExprKind::Block(_) | ExprKind::Old => true,
+            _ => false,
+        };
+        calls || expr.children().into_iter().any(|child| self.may_act(child))
+    }
+
+    pub(in crate::eval) fn say(&mut self, text: &Value) -> Result<()> {
+        let text = text.plain();
+        self.spend(text.len() / 8)?;
+        self.report(|_| Event::Said(text));
+        Ok(())
+    }
+
+    fn definition(&mut self, expr: &Expr, frame: &mut Frame) -> Result<DefRef> {
+        let value = self.rolled(expr, frame)?;
+        self.as_definition(&value).map_err(|error| error.at(&expr.span))
+    }
+
+    /// The character named, or else the subject.
+    pub(super) fn target(&mut self, expr: Option<&Expr>, frame: &mut Frame) -> Result<CharRef> {
+        match expr {
+            Some(expr) => self.rolled_as(expr, frame, |value| value.character().cloned()),
+            None => subject(frame, "self").cloned(),
+        }
+    }
+}

@@ -1,0 +1,320 @@
+//! The one evaluator. It takes each random result from a generator, rigged faces, or an enumerator
+//! that replays it down every branch, so rolls and odds cannot disagree.
+
+mod cache;
+mod chance;
+mod code;
+mod frame;
+mod play;
+mod report;
+mod script;
+mod stats;
+mod trace;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashMap;
+
+pub use cache::Caches;
+pub use report::{Choice, Event, Held, How, Odds, Question, Step};
+
+use crate::character::{CharId, CharRef, Character, Effect, EffectId, Nature, Stamp, World};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::dice::Luck;
+use crate::limits;
+use crate::ruleset::{Expr, Ruleset};
+use crate::value::Value;
+use frame::{Frame, Operand};
+
+/// Everything that a line can change.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub world: World,
+    pub luck: Luck,
+    /// Replies waiting for an `ask`.
+    pub answers: VecDeque<Value>,
+}
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub interrupted: Arc<AtomicBool>,
+    /// Whether there is a player to put an `ask` to.
+    pub interactive: bool,
+    pub trace: bool,
+    /// Told how many samples are done, and of how many.
+    pub progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+}
+
+pub struct Finished {
+    pub game: Game,
+    pub caches: Caches,
+    pub events: Vec<Event>,
+    pub trace: Vec<Step>,
+    /// What the player must answer before the line can be run again.
+    pub question: Option<Question>,
+}
+
+/// Runs one line or one test. After an error, its game is to be thrown away.
+pub struct Machine<'r> {
+    rules: &'r Ruleset,
+    /// The same rules, for rhai, whose callbacks must own what they use.
+    shared: Option<&'r Arc<Ruleset>>,
+    /// Boxed, because it moves into a script's host and back.
+    state: Box<State>,
+}
+
+#[derive(Default)]
+struct State {
+    game: Game,
+    caches: Caches,
+    options: Options,
+    events: Vec<Event>,
+    trace: Option<trace::Trace>,
+    mode: Mode,
+    /// Why the error now passing upward is not a fault.
+    signal: Option<Signal>,
+    steps: u64,
+    depth: usize,
+    stamper: Stamp,
+    working: cache::Working,
+    chance: chance::Chance,
+    /// Effects that ended during this line, whose hooks may still be running.
+    ended: FxHashMap<EffectId, Arc<Effect>>,
+    /// Whether the clock is being moved.
+    waiting: bool,
+}
+
+/// What the running code may do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Mode {
+    /// A stat or a `when`: no rolls and no writes.
+    Deriving,
+    /// A rule: rolls, but no writes.
+    Asking,
+    #[default]
+    Acting,
+}
+
+/// Ways of leaving running code that travel as errors, so that they pass through rhai too.
+enum Signal {
+    Return(Option<Operand>),
+    /// The enumerator has put this path aside.
+    Suspended,
+    Ask(Question),
+}
+
+/// Evaluates something that needs no character, while a ruleset is being built.
+pub fn select(rules: &Ruleset, expr: &Expr) -> Result<Value> {
+    let state = State::new(Game::default(), Caches::default(), Options::default());
+    let mut machine = Machine { rules, shared: None, state };
+    machine.state.mode = Mode::Deriving;
+    machine.eval(expr, &mut Frame::new(None, None))
+}
+
+impl Game {
+    pub fn new(seed: u64) -> Game {
+        Game { world: World::default(), luck: Luck::new(seed), answers: VecDeque::new() }
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new(0)
+    }
+}
+
+impl State {
+    fn new(mut game: Game, mut caches: Caches, options: Options) -> Box<State> {
+        game.world.stamp = Stamp::fresh();
+        caches.begin_line();
+        Box::new(State {
+            trace: options.trace.then(trace::Trace::default),
+            steps: limits::STEPS,
+            stamper: Stamp::fresh(),
+            game,
+            caches,
+            options,
+            ..State::default()
+        })
+    }
+}
+
+impl<'r> Machine<'r> {
+    pub fn new(rules: &'r Arc<Ruleset>, game: Game, caches: Caches, options: Options) -> Self {
+        Machine { rules, shared: Some(rules), state: State::new(game, caches, options) }
+    }
+
+    pub fn finish(self) -> Finished {
+        let State { game, caches, events, trace, signal, .. } = *self.state;
+        let question = if let Some(Signal::Ask(question)) = signal { Some(question) } else { None };
+        let trace = trace.map(trace::Trace::finish).unwrap_or_default();
+        Finished { game, caches, events, trace, question }
+    }
+
+    /// Runs a statement. The result is not rolled, and a `let` stays in `variables`.
+    pub fn run(&mut self, expr: &Expr, subject: Option<&CharRef>, variables: &mut Vec<Value>) -> Result<Value> {
+        let mut frame = Frame::new(subject, None).with_values(variables.iter().cloned());
+        let result = self.body_code(expr, &mut frame)?;
+        *variables = self.decide_all(frame.locals)?;
+        self.decide(result)
+    }
+
+    pub fn world(&self) -> &World {
+        &self.state.game.world
+    }
+
+    pub fn luck(&mut self) -> &mut Luck {
+        &mut self.state.game.luck
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.state.events)
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.state.steps = limits::STEPS;
+        self.state.chance.effort_spent = 0;
+    }
+
+    /// Counts work against the budget, and notices Ctrl-C.
+    #[inline]
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        match self.state.steps.checked_sub(steps as u64) {
+            Some(left) if !self.state.options.interrupted.load(Ordering::Relaxed) => {
+                self.state.steps = left;
+                Ok(())
+            }
+            _ => Err(self.stopped()),
+        }
+    }
+
+    #[cold]
+    fn stopped(&mut self) -> Box<Diagnostic> {
+        if self.state.options.interrupted.load(Ordering::Relaxed) {
+            return Diagnostic::error(Code::Interrupted, "Stopped.", "Nothing was changed.");
+        }
+        self.state.steps = 0;
+        Diagnostic::error(
+            Code::TooMuchWork,
+            "This is more work than one line may do, so it was stopped.",
+            "Look for a loop that never ends, or do it in smaller parts.",
+        )
+    }
+
+    /// Runs one level further into rules, stats, tables or hooks.
+    fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.state.depth >= limits::CALL_DEPTH {
+            return Err(Diagnostic::error(
+                Code::TooDeep,
+                format!("Rules lead to one another more than {} deep here.", limits::CALL_DEPTH),
+                "A rule, hook or table that uses itself needs a case in which it stops.",
+            ));
+        }
+        self.state.depth += 1;
+        let result = with_stack(|| run(self));
+        self.state.depth -= 1;
+        result
+    }
+
+    fn in_mode<T>(&mut self, mode: Mode, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.state.mode, mode);
+        let result = run(self);
+        self.state.mode = outer;
+        result
+    }
+
+    fn raise(&mut self, signal: Signal) -> Box<Diagnostic> {
+        let message = match &signal {
+            Signal::Ask(question) => question.text.clone(),
+            _ => String::new(),
+        };
+        self.state.signal = Some(signal);
+        Diagnostic::error(Code::Interrupted, message, "")
+    }
+
+    /// Sets a fault of the rules apart from a reason to stop altogether, which stays an `Err`.
+    fn attempt<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        match run(self) {
+            Err(stop) if matches!(stop.code, Code::Interrupted | Code::TooMuchWork) => Err(stop),
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Runs something that changes nothing if it fails.
+    fn atomically<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (world, events) = (self.world().clone(), self.state.events.len());
+        let result = run(self);
+        if result.is_err() && self.state.signal.is_none() {
+            self.state.game.world = world;
+            self.state.events.truncate(events);
+        }
+        result
+    }
+
+    fn may_write(&self) -> Result<()> {
+        if self.state.mode == Mode::Acting {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            Code::NotAllowedHere,
+            "This changes the game, but it was reached from a rule or a stat, which only answer questions.",
+            "Move it into an `action`, or into a hook on one.",
+        ))
+    }
+
+    /// The world, for a change that is not to one character.
+    fn write_world(&mut self) -> &mut World {
+        self.state.game.world.stamp = self.state.stamper.advance();
+        &mut self.state.game.world
+    }
+
+    /// Changes a character.
+    fn write(&mut self, who: &CharRef, change: impl FnOnce(&mut Character)) -> Result<()> {
+        self.may_write()?;
+        if who.nature() == Nature::Snapshot {
+            return Err(Diagnostic::error(
+                Code::NotAllowedHere,
+                "`applier` is a picture of a character as they were, so it cannot be changed.",
+                "To reach the real one, declare `input caster: character or none = none`, and apply it as `X(caster = self)`.",
+            ));
+        }
+        let mut state = self.world().get(who).clone();
+        let build = state.build.clone();
+        change(&mut state);
+        let rebuilt = !Arc::ptr_eq(&build, &state.build);
+        self.spend(if rebuilt { 20 + build.taken.len() + build.effects.len() } else { 10 })?;
+        let who = self.known_as(who);
+        let world = self.write_world();
+        if rebuilt {
+            state.stamp = world.stamp;
+        }
+        world.put(&who, state);
+        Ok(())
+    }
+
+    /// The character under the name it has now: `enter` names one that had none.
+    fn known_as(&self, who: &CharRef) -> CharRef {
+        let named = who.name().is_none().then(|| self.at_table(who.id())).flatten();
+        named.unwrap_or(who).clone()
+    }
+
+    fn at_table(&self, id: CharId) -> Option<&CharRef> {
+        self.world().everyone.iter().find(|who| who.id() == id)
+    }
+
+    fn report(&mut self, event: impl FnOnce(&Self) -> Event) {
+        if !self.state.chance.imagining && self.state.events.len() < limits::EVENTS {
+            let event = event(self);
+            self.trace_event(&event);
+            self.state.events.push(event);
+        }
+    }
+}
+
+/// Makes sure of room on the stack, whatever thread this is.
+#[inline]
+fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, run)
+}

@@ -1,0 +1,90 @@
+//! What the evaluator tells its callers, as data.
+
+use dashu_int::UBig;
+
+use crate::character::CharRef;
+use crate::dice::Shown;
+use crate::ids::{DefId, StatId};
+use crate::source::Span;
+use crate::value::{DefRef, Value};
+
+/// Something that happened while a line ran.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Rolled { shown: Shown, result: Value },
+    Said(String),
+    Pool { who: CharRef, of: Option<DefRef>, stat: StatId, before: Value, after: Value },
+    Applied { who: CharRef, what: DefRef, lasting: Option<Value> },
+    Ended { who: CharRef, what: DefRef },
+    Gained { who: CharRef, what: DefRef },
+    Lost { who: CharRef, what: DefRef },
+    Rerolled { who: CharRef, stat: StatId, before: Value, after: Value },
+    Entered(CharRef),
+    Left(CharRef),
+    /// An `ask` took its default.
+    Assumed { question: String, answer: Value },
+}
+
+/// An `ask` that waits for a player. The default fixes the type of the answer.
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub text: String,
+    pub default: Value,
+}
+
+/// One step of the working that `why` shows.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub label: String,
+    pub value: Option<Value>,
+    pub span: Option<Span>,
+    /// Why it did not apply.
+    pub skipped: Option<String>,
+    /// What a `change` put this in the place of, latest first.
+    pub replaced: Vec<Span>,
+    pub children: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Odds {
+    /// In listing order.
+    pub outcomes: Vec<(Value, UBig)>,
+    pub denominator: UBig,
+    /// The weight that is not listed.
+    pub omitted: UBig,
+    /// Whether every listed weight is.
+    pub exact: bool,
+    /// Set when the weights are counts of samples.
+    pub samples: Option<u64>,
+    /// The exact mean, where weight is omitted and the mean is known all the same.
+    pub mean: Option<Value>,
+    /// Each `ask` that took its default.
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Held {
+    /// As the character's own.
+    pub def: DefRef,
+    pub how: How,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum How {
+    Taken,
+    /// By a definition, or at the top level.
+    Granted(Option<DefId>),
+    Chosen(StatId),
+    Applied,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// `None` for a choice that every character has.
+    pub of: Option<DefRef>,
+    pub stat: StatId,
+    pub count: usize,
+    pub picks: Vec<Value>,
+    /// Picks whose slots are not open at this level.
+    pub dormant: Vec<Value>,
+}

@@ -1,0 +1,252 @@
+//! `rolled` stats: making their rolls, keeping them, and knowing when to make them again.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::base::reads_old;
+use super::{Bases, Wanted};
+use crate::character::{CharId, CharRef, Slot};
+use crate::diagnostic::Result;
+use crate::eval::cache::Reach;
+use crate::eval::{Event, Machine, Mode, Step};
+use crate::ids::StatId;
+use crate::ruleset::{Facet, Role};
+use crate::syntax::ast::Operation;
+use crate::value::{self, DefRef, Value};
+
+/// Rolls that have been made and not yet saved, by character, stat and level (0 for a single roll).
+pub type Drawn = FxHashMap<(CharId, Slot, i64), Value>;
+
+impl Machine<'_> {
+    /// Rolls the `rolled` stats that a character lacks.
+    pub fn settle(&mut self, who: &CharRef) -> Result<()> {
+        let lacking = self.untraced(|m| m.lacking(who))?;
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let origin = self.world().get(who).build.unrolled.unwrap_or(who.id());
+        self.write(who, |state| Arc::make_mut(&mut state.build).unrolled = Some(origin))?;
+        if self.defer_rolls(who) {
+            return Ok(());
+        }
+        let mut made = Vec::new();
+        for (def, stat, levels) in lacking {
+            let wanted = Wanted { who: Some(who), def: def.as_ref(), stat };
+            let roll = match levels {
+                None => self.one_roll(wanted, 0)?,
+                Some(levels) => Value::list((1..=levels).map(|level| self.one_roll(wanted, level)).collect::<Result<Vec<_>>>()?)?,
+            };
+            made.push((wanted.slot(), roll));
+        }
+        self.state.chance.drawn.retain(|(of, ..), _| *of != origin);
+        self.write(who, |state| {
+            let build = Arc::make_mut(&mut state.build);
+            build.rolls.extend(made);
+            build.unrolled = None;
+        })
+    }
+
+    /// Under odds, draws every roll that was put off.
+    pub(in crate::eval) fn draw_all(&mut self, who: &CharRef) -> Result<()> {
+        for (def, stat, _) in self.lacking(who)? {
+            self.stat(Some(who), def.as_ref(), stat, Some(Facet::Base))?;
+        }
+        Ok(())
+    }
+
+    /// Makes a change to what a character holds. A saved roll whose formula it changes is made again.
+    pub(in crate::eval) fn rerolling(&mut self, who: &CharRef, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let before = self.untraced(|m| m.saved_formulas(who))?;
+        change(self)?;
+        let after = self.untraced(|m| m.saved_formulas(who))?;
+        let mut stale = Vec::new();
+        for (def, stat, formula) in before {
+            if after.iter().any(|(of, same, now)| (of, same) == (&def, &stat) && *now != formula) {
+                let was = self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
+                let slot = Slot { of: def.as_ref().map(DefRef::holding), stat };
+                self.state.chance.drawn.retain(|(of, drawn, _), _| (*of, drawn) != (who.id(), &slot));
+                self.write(who, |state| drop(Arc::make_mut(&mut state.build).rolls.shift_remove(&slot)))?;
+                stale.push((def, stat, was));
+            }
+        }
+        self.settle(who)?;
+        for (def, stat, before) in stale.into_iter().filter(|_| !self.state.chance.imagining).collect::<Vec<_>>() {
+            let after = self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
+            self.report(|m| Event::Rerolled { who: m.known_as(who), stat, before, after });
+        }
+        Ok(())
+    }
+
+    /// The base of a `rolled` stat: what is saved, unless a passing base lies over it.
+    pub(super) fn rolled_base(&mut self, bases: &Bases, count: usize, each_level: bool, is_passing: bool) -> Result<Value> {
+        let (wanted, top) = (bases.wanted, count.saturating_sub(1));
+        let is_set = wanted.who.is_some_and(|who| self.look(who).build.set.contains_key(&wanted.slot()));
+        let work = |m: &mut Self| {
+            let Some(who) = wanted.who else { return m.formula_value(&Bases::drawing(bases), top) };
+            if is_passing {
+                return m.seeded(who, wanted, -1, |m| m.formula_value(bases, top).and_then(|value| m.roll(value)));
+            }
+            if !each_level {
+                return m.one_roll(wanted, 0);
+            }
+            let mut total = Value::from(0);
+            for level in 1..=m.level_of(who)? {
+                let roll = m.one_roll(wanted, level)?;
+                m.note(|_| Step { label: format!("at level {level}"), ..Step::default() }.giving(&roll));
+                total = value::modify(Operation::Add, &total, &roll)?;
+            }
+            Ok(total)
+        };
+        self.traced(work, |m, value| {
+            let mut step = m.base_step(bases, top).giving(value);
+            if is_set && !is_passing {
+                step.label = "set by the player".into();
+            } else if !is_passing {
+                step.label = step.label.replacen("base", "rolled once, as", 1);
+            }
+            step
+        })
+    }
+
+    /// One saved roll, or if there is none, the one that stands for it.
+    fn one_roll(&mut self, wanted: Wanted, level: i64) -> Result<Value> {
+        let Some(who) = wanted.who else { return Err(self.not_given(wanted)) };
+        self.spend(4)?;
+        let (build, slot) = (self.look(who).build.clone(), wanted.slot());
+        let at_level = |saved: &Value| match saved {
+            Value::List(each) if level > 0 => each.get(level as usize - 1).cloned(),
+            _ => (level <= 1).then(|| saved.clone()),
+        };
+        if let Some(saved) = [&build.set, &build.rolls].into_iter().find_map(|saved| at_level(saved.get(&slot)?)) {
+            return Ok(saved);
+        }
+        let Some(origin) = build.unrolled else {
+            return self.seeded(who, wanted, level, |m| m.draw(who, wanted, level));
+        };
+        self.depend_on(Reach::Path);
+        let key = (origin, slot, level);
+        if let Some(drawn) = self.state.chance.drawn.get(&key) {
+            return Ok(drawn.clone());
+        }
+        let drawn = self.in_mode(Mode::Asking, |m| m.draw(who, wanted, level))?;
+        self.state.chance.drawn.insert(key, drawn.clone());
+        Ok(drawn)
+    }
+
+    /// A new roll of a definition's stat, for one application of it.
+    pub(in crate::eval) fn fresh_roll(&mut self, def: &DefRef, stat: StatId) -> Result<Value> {
+        if let Some((_, _, given)) = def.with().iter().find(|(given, ..)| *given == stat) {
+            return Ok(given.clone());
+        }
+        let (bases, count) = self.lasting_bases(Wanted { who: def.owner(), def: Some(def), stat })?;
+        let value = self.in_mode(Mode::Asking, |m| m.base(&bases, count))?;
+        self.roll(value)
+    }
+
+    fn draw(&mut self, who: &CharRef, wanted: Wanted, level: i64) -> Result<Value> {
+        let who = if level > 0 { self.at_level(who, level)? } else { who.clone() };
+        let def = wanted.def.map(|def| def.altered(|view| view.owner = Some(who.clone())));
+        let wanted = Wanted { who: Some(&who), def: def.as_ref(), stat: wanted.stat };
+        self.deeper(|m| {
+            let (bases, count) = m.untraced(|m| m.lasting_bases(wanted))?;
+            let value = m.base(&bases, count)?;
+            let roll = m.roll(value)?;
+            m.conform_stat(wanted.stat, roll)
+        })
+    }
+
+    /// Runs something with dice that depend only on the character's seed, the stat and the level.
+    fn seeded<T>(&mut self, who: &CharRef, wanted: Wanted, level: i64, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let owner = wanted.def.map_or("", |def| def.head.name.key.as_str());
+        let place = format!("{owner}.{}.{level}", self.rules[wanted.stat].name.key.as_str());
+        // FNV-1a, written out because these rolls must never change.
+        let seed = place.bytes().fold(self.world().get(who).build.seed ^ 0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        });
+        self.with_seed(seed, |m| m.in_mode(Mode::Asking, run))
+    }
+
+    /// Each `rolled` stat of a character and of what it holds.
+    fn rolled_stats(&mut self, who: &CharRef) -> Result<Vec<(Option<DefRef>, StatId)>> {
+        let mut all = Vec::new();
+        for &(def, stat) in self.roster(Some(who))?.rolled() {
+            match def {
+                None => all.push((None, stat)),
+                Some(def) => all.extend(
+                    (self.contexts(who, def)?.iter())
+                        .filter(|context| context.view.effect().is_none())
+                        .map(|context| (Some(context.view.clone()), stat)),
+                ),
+            }
+        }
+        Ok(all)
+    }
+
+    /// The rolls that are not saved; for one made each level, with how many there should be.
+    fn lacking(&mut self, who: &CharRef) -> Result<Vec<(Option<DefRef>, StatId, Option<i64>)>> {
+        let mut lacking = Vec::new();
+        let build = self.world().get(who).build.clone();
+        for (def, stat) in self.rolled_stats(who)? {
+            let slot = Slot { of: def.as_ref().map(DefRef::holding), stat };
+            let each_level = matches!(self.rules[stat].role, Role::Rolled { each_level: true });
+            let levels = if each_level { Some(self.level_of(who)?) } else { None };
+            let covers = |saved: &Value| levels.is_none_or(|levels| saved.items().map_or(1, <[Value]>::len) as i64 >= levels);
+            if ![&build.set, &build.rolls].into_iter().any(|saved| saved.get(&slot).is_some_and(covers)) {
+                lacking.push((def, stat, levels));
+            }
+        }
+        Ok(lacking)
+    }
+
+    /// The formula, as written, of each roll that the player did not set.
+    fn saved_formulas(&mut self, who: &CharRef) -> Result<Vec<(Option<DefRef>, StatId, String)>> {
+        let mut formulas = Vec::new();
+        for (def, stat) in self.rolled_stats(who)? {
+            let wanted = Wanted { who: Some(who), def: def.as_ref(), stat };
+            if !self.world().get(who).build.set.contains_key(&wanted.slot()) {
+                let (bases, count) = self.lasting_bases(wanted)?;
+                let mut text = String::new();
+                for formula in (0..count).rev().filter_map(|index| bases.formula(index)) {
+                    text.extend(formula.span.text().split_whitespace().map(str::to_lowercase));
+                    if !reads_old(formula) {
+                        break;
+                    }
+                }
+                formulas.push((def.clone(), stat, text));
+            }
+        }
+        Ok(formulas)
+    }
+}
+
+impl<'r> Machine<'r> {
+    /// The base that a stat has when no passing one lies over it.
+    pub(in crate::eval) fn lasting_base(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId) -> Result<Value> {
+        let (mut bases, count) = self.lasting_bases(Wanted { who: Some(who), def, stat })?;
+        bases.drawing = false;
+        self.in_mode(Mode::Deriving, |m| m.base(&bases, count))
+    }
+
+    /// A stat's formulas without the passing ones, and how many they are.
+    fn lasting_bases<'a>(&mut self, wanted: Wanted<'a>) -> Result<(Bases<'a>, usize)>
+    where
+        'r: 'a,
+    {
+        let (aimed, _) = self.in_mode(Mode::Deriving, |m| m.aimed_at(wanted, true))?;
+        let bases = Bases::drawing(&self.ranked(wanted, aimed)?);
+        let mut count = bases.len();
+        while self.is_passing(&bases, count.checked_sub(1))? {
+            count -= 1;
+        }
+        Ok((bases, count))
+    }
+}
+
+impl<'a> Bases<'a> {
+    fn drawing(bases: &Bases<'a>) -> Bases<'a> {
+        let mut drawing = bases.clone();
+        drawing.drawing = true;
+        drawing
+    }
+}
