@@ -5,6 +5,7 @@ pub mod bench;
 mod character;
 mod diagnostic;
 mod dice;
+mod eval;
 mod hooks;
 mod ids;
 mod limits;

@@ -69,6 +69,20 @@ pub const ODDS_BITS: usize = 400_000;
 pub const CALL_DEPTH: usize = 200;
 /// Steps of work for one line or one test, shared by the language and rhai.
 pub const STEPS: u64 = 10_000_000;
+/// Of those, the steps that `odds` and `estimate` spend on exact counting before they sample.
+pub const ODDS_STEPS: u64 = 6_000_000;
+/// Samples in an estimate, if `SAMPLING_STEPS` allow.
+pub const SAMPLES: u64 = 100_000;
+/// Steps of work for all the samples of one estimate.
+pub const SAMPLING_STEPS: u64 = 60_000_000;
+/// Things that one line reports having happened, and steps in one `why`.
+pub const EVENTS: usize = 50_000;
+/// Derived values kept before the caches are emptied.
+pub const CACHE_ENTRIES: usize = 200_000;
+/// An `applier` keeps its own effects' appliers, and so on, to this depth.
+pub const APPLIER_DEPTH: usize = 3;
+/// Named characters at one table.
+pub const CHARACTERS: usize = 2_000;
 
 // The prompt
 

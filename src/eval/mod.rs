@@ -154,7 +154,12 @@ impl<'r> Machine<'r> {
     }
 
     /// Runs a statement. The result is not rolled, and a `let` stays in `variables`.
-    pub fn run(&mut self, expr: &Expr, subject: Option<&CharRef>, variables: &mut Vec<Value>) -> Result<Value> {
+    pub fn run(
+        &mut self,
+        expr: &Expr,
+        subject: Option<&CharRef>,
+        variables: &mut Vec<Value>,
+    ) -> Result<Value> {
         let mut frame = Frame::new(subject, None).with_values(variables.iter().cloned());
         let result = self.body_code(expr, &mut frame)?;
         *variables = self.decide_all(frame.locals)?;

@@ -11,18 +11,48 @@ use crate::value::{DefRef, Value};
 /// Something that happened while a line ran.
 #[derive(Clone, Debug)]
 pub enum Event {
-    Rolled { shown: Shown, result: Value },
+    Rolled {
+        shown: Shown,
+        result: Value,
+    },
     Said(String),
-    Pool { who: CharRef, of: Option<DefRef>, stat: StatId, before: Value, after: Value },
-    Applied { who: CharRef, what: DefRef, lasting: Option<Value> },
-    Ended { who: CharRef, what: DefRef },
-    Gained { who: CharRef, what: DefRef },
-    Lost { who: CharRef, what: DefRef },
-    Rerolled { who: CharRef, stat: StatId, before: Value, after: Value },
+    Pool {
+        who: CharRef,
+        of: Option<DefRef>,
+        stat: StatId,
+        before: Value,
+        after: Value,
+    },
+    Applied {
+        who: CharRef,
+        what: DefRef,
+        lasting: Option<Value>,
+    },
+    Ended {
+        who: CharRef,
+        what: DefRef,
+    },
+    Gained {
+        who: CharRef,
+        what: DefRef,
+    },
+    Lost {
+        who: CharRef,
+        what: DefRef,
+    },
+    Rerolled {
+        who: CharRef,
+        stat: StatId,
+        before: Value,
+        after: Value,
+    },
     Entered(CharRef),
     Left(CharRef),
     /// An `ask` took its default.
-    Assumed { question: String, answer: Value },
+    Assumed {
+        question: String,
+        answer: Value,
+    },
 }
 
 /// An `ask` that waits for a player. The default fixes the type of the answer.

@@ -32,7 +32,8 @@ impl Machine<'_> {
         self.spend(30)?;
         let locals = (0..script.variables.len()).map(|local| frame.get(local)).collect();
         let mut variables = self.decide_all(locals)?;
-        let may_loop = ["while", "loop", "until", "fn "].iter().any(|word| script.span.text().contains(word));
+        let may_loop =
+            ["while", "loop", "until", "fn "].iter().any(|word| script.span.text().contains(word));
         let result = self.open_ended(may_loop, |m| {
             let guest = Guest {
                 rules: m.shared.cloned().unwrap_or_else(|| Arc::new(m.rules.clone())),
@@ -53,57 +54,111 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn call_by_name(&mut self, on: Option<&Value>, name: &Name, arguments: Vec<Value>, frame: &Frame, pack: PackId, at: &Span) -> Result<Value> {
+    fn call_by_name(
+        &mut self,
+        on: Option<&Value>,
+        name: &Name,
+        arguments: Vec<Value>,
+        frame: &Frame,
+        pack: PackId,
+        at: &Span,
+    ) -> Result<Value> {
         let who = if let Some(Value::Character(who)) = on { Some(who) } else { frame.subject };
         let own = frame.own.filter(|own| self.rules.member(own.id(), &name.key, pack).is_some());
         let found = match (on, own) {
             (Some(of @ Value::Definition(_)), _) => self.find_member(of, name, pack, who)?,
-            (None, Some(own)) => self.find_member(&Value::Definition(own.clone()), name, pack, who)?,
-            _ if matches!(self.rules.meaning(&name.key, pack), Meaning::Routine(_) | Meaning::Table(_)) => self.find_for(who, name, pack)?,
+            (None, Some(own)) => {
+                self.find_member(&Value::Definition(own.clone()), name, pack, who)?
+            }
+            _ if matches!(
+                self.rules.meaning(&name.key, pack),
+                Meaning::Routine(_) | Meaning::Table(_)
+            ) =>
+            {
+                self.find_for(who, name, pack)?
+            }
             _ => return self.call_built_in(name, &arguments, &Frame::new(who, frame.own), pack),
         };
         let result = match (found, &arguments[..]) {
-            (Found::Routine(who, own, routine), _) => self.call_with(who.as_ref(), own.as_ref(), routine, arguments, Some(at))?,
-            (Found::Value(table @ Value::Dice(_)), [key]) => self.index(table, key.clone().into(), who)?,
+            (Found::Routine(who, own, routine), _) => {
+                self.call_with(who.as_ref(), own.as_ref(), routine, arguments, Some(at))?
+            }
+            (Found::Value(table @ Value::Dice(_)), [key]) => {
+                self.index(table, key.clone().into(), who)?
+            }
             (found, []) => self.fetch(found, None, Some(at))?,
-            _ => return Err(Diagnostic::error(Code::WrongArguments, format!("`{name}` is not a rule, so it takes nothing in brackets."), "Leave the brackets out.")),
+            _ => {
+                return Err(Diagnostic::error(
+                    Code::WrongArguments,
+                    format!("`{name}` is not a rule, so it takes nothing in brackets."),
+                    "Leave the brackets out.",
+                ));
+            }
         };
         self.resolve(result)
     }
 
     /// The language's functions, and its statements written as functions.
-    fn call_built_in(&mut self, name: &Name, arguments: &[Value], frame: &Frame, pack: PackId) -> Result<Value> {
+    fn call_built_in(
+        &mut self,
+        name: &Name,
+        arguments: &[Value],
+        frame: &Frame,
+        pack: PackId,
+    ) -> Result<Value> {
         let target = |given: Option<&Value>| match given {
             Some(who) => who.character().cloned(),
             None => super::code::subject(frame, "self").cloned(),
         };
         match (name.key.as_str(), arguments) {
             ("say", [text]) => self.say(text)?,
-            ("apply", [what, rest @ ..]) => self.apply(&self.as_definition(what)?, &target(rest.first())?, rest.get(1), frame)?,
-            ("remove", [what, rest @ ..]) => self.remove(&self.as_definition(what)?, &target(rest.first())?)?,
-            ("grant", [what, rest @ ..]) => self.grant(&target(rest.first())?, &self.as_definition(what)?)?,
-            ("revoke", [what, rest @ ..]) => self.revoke(&target(rest.first())?, &self.as_definition(what)?)?,
+            ("apply", [what, rest @ ..]) => {
+                self.apply(&self.as_definition(what)?, &target(rest.first())?, rest.get(1), frame)?
+            }
+            ("remove", [what, rest @ ..]) => {
+                self.remove(&self.as_definition(what)?, &target(rest.first())?)?
+            }
+            ("grant", [what, rest @ ..]) => {
+                self.grant(&target(rest.first())?, &self.as_definition(what)?)?
+            }
+            ("revoke", [what, rest @ ..]) => {
+                self.revoke(&target(rest.first())?, &self.as_definition(what)?)?
+            }
             ("refill", [Value::Text(pool)]) => {
                 let name = Name::new(pool);
-                let own = frame.own.filter(|own| self.rules.member(own.id(), &name.key, pack).is_some());
+                let own =
+                    frame.own.filter(|own| self.rules.member(own.id(), &name.key, pack).is_some());
                 let found = match own {
-                    Some(own) => self.find_member(&Value::Definition(own.clone()), &name, pack, frame.subject)?,
+                    Some(own) => self.find_member(
+                        &Value::Definition(own.clone()),
+                        &name,
+                        pack,
+                        frame.subject,
+                    )?,
                     None => self.find_for(frame.subject, &name, pack)?,
                 };
                 self.refill_found(found, pool)?;
             }
             ("requires", [holds, message]) if !holds.truth()? => {
-                return Err(Diagnostic::error(Code::Refused, message.plain(), "A hook requires it here."));
+                return Err(Diagnostic::error(
+                    Code::Refused,
+                    message.plain(),
+                    "A hook requires it here.",
+                ));
             }
             ("requires", [_, _]) => {}
             (word, _) => {
                 if let Some(builtin) = Builtin::iter().find(|builtin| builtin.to_string() == word) {
                     // A script writes a kind as text: `held("weapon")`.
                     let kind = arguments.first().and_then(|first| match first {
-                        Value::Text(text) => self.rules.kinds_by_name.get(&Name::new(text).key).copied(),
+                        Value::Text(text) => {
+                            self.rules.kinds_by_name.get(&Name::new(text).key).copied()
+                        }
                         _ => None,
                     });
-                    return match kind.filter(|_| matches!(builtin, Builtin::Held | Builtin::Applied)) {
+                    return match kind
+                        .filter(|_| matches!(builtin, Builtin::Held | Builtin::Applied))
+                    {
                         Some(kind) => {
                             let all = self.kind_list(kind);
                             self.builtin(builtin, frame.subject, &[all])
@@ -129,8 +184,15 @@ impl Machine<'_> {
         }
         self.spend(200 + text.len() * 20)?;
         let parsed = syntax::parse_expression(&Span::whole("roll(…)", text));
-        let resolved = self.rules.resolve_line(&parsed.tree, &LineScope { variables: &[], characters: &[], pack });
-        if let Some(error) = parsed.diagnostics.into_iter().chain(resolved.diagnostics).find(|found| found.is_error()) {
+        let resolved = self
+            .rules
+            .resolve_line(&parsed.tree, &LineScope { variables: &[], characters: &[], pack });
+        if let Some(error) = parsed
+            .diagnostics
+            .into_iter()
+            .chain(resolved.diagnostics)
+            .find(|found| found.is_error())
+        {
             return Err(error);
         }
         let expr = Arc::new(resolved.expr);
@@ -141,10 +203,15 @@ impl Machine<'_> {
 }
 
 impl Guest {
-    fn with<T>(&mut self, at: Option<&Span>, run: impl FnOnce(&mut Machine, &mut Frame, PackId) -> Result<T>) -> Result<T> {
+    fn with<T>(
+        &mut self,
+        at: Option<&Span>,
+        run: impl FnOnce(&mut Machine, &mut Frame, PackId) -> Result<T>,
+    ) -> Result<T> {
         let state = self.state.take().unwrap_or_default();
         let mut machine = Machine { rules: &self.rules, shared: Some(&self.rules), state };
-        let result = run(&mut machine, &mut Frame::new(self.subject.as_ref(), self.own.as_ref()), self.pack);
+        let result =
+            run(&mut machine, &mut Frame::new(self.subject.as_ref(), self.own.as_ref()), self.pack);
         self.state = Some(machine.state);
         result.map_err(|error| if let Some(at) = at { error.at(at) } else { error })
     }
@@ -172,9 +239,17 @@ impl Host for Guest {
     }
 
     fn set_member(&mut self, of: &Value, name: &Name, value: Value, at: &Span) -> Result<()> {
-        self.with(Some(at), |m, frame, pack| match m.find_member(of, name, pack, frame.subject)? {
-            Found::Stat(who, def, stat) => m.assign_stat(who.as_ref(), def.as_ref(), stat, None, value).map(drop),
-            _ => Err(Diagnostic::error(Code::NotAllowedHere, format!("`{name}` cannot be changed."), "Only a pool or an input can be.")),
+        self.with(Some(at), |m, frame, pack| {
+            match m.find_member(of, name, pack, frame.subject)? {
+                Found::Stat(who, def, stat) => {
+                    m.assign_stat(who.as_ref(), def.as_ref(), stat, None, value).map(drop)
+                }
+                _ => Err(Diagnostic::error(
+                    Code::NotAllowedHere,
+                    format!("`{name}` cannot be changed."),
+                    "Only a pool or an input can be.",
+                )),
+            }
         })
     }
 
@@ -189,13 +264,20 @@ impl Host for Guest {
         self.read(of, name, Some(facet), at)
     }
 
-    fn call(&mut self, on: Option<&Value>, name: &Name, arguments: Vec<Value>, at: &Span) -> Result<Value> {
+    fn call(
+        &mut self,
+        on: Option<&Value>,
+        name: &Name,
+        arguments: Vec<Value>,
+        at: &Span,
+    ) -> Result<Value> {
         self.with(Some(at), |m, frame, pack| m.call_by_name(on, name, arguments, frame, pack, at))
     }
 
     fn evaluate(&mut self, formula: &str, at: &Span) -> Result<Value> {
         self.with(Some(at), |m, frame, pack| {
-            let result = m.formula(formula, pack).and_then(|expr| m.deeper(|m| m.rolled(&expr, frame)));
+            let result =
+                m.formula(formula, pack).and_then(|expr| m.deeper(|m| m.rolled(&expr, frame)));
             // A place inside the text is no place in the file.
             result.map_err(|mut error| {
                 error.span.take_if(|span| span.file() == "roll(…)");

@@ -60,11 +60,15 @@ impl Machine<'_> {
         mut code: impl FnMut(&mut Self) -> Result<Operand>,
         mut count: impl FnMut(&mut Self, &mut Tally, Operand, &Weight) -> Result<bool>,
     ) -> Result<Option<Tally>> {
-        let (world, luck, stamper) = (self.world().clone(), self.luck().clone(), self.state.stamper);
+        let (world, luck, stamper) =
+            (self.world().clone(), self.luck().clone(), self.state.stamper);
         let chance = &mut self.state.chance;
         let (drawn, unrolled) = (chance.drawn.clone(), chance.unrolled.clone());
-        let outer = chance.paths.replace(Box::new(Paths { finite: vec![Path::default()], ..Paths::default() }));
-        let (open, entered) = (std::mem::take(&mut chance.open), std::mem::take(&mut chance.entered));
+        let outer = chance
+            .paths
+            .replace(Box::new(Paths { finite: vec![Path::default()], ..Paths::default() }));
+        let (open, entered) =
+            (std::mem::take(&mut chance.open), std::mem::take(&mut chance.entered));
         let (start, mut tally) = (Stamp::fresh(), Tally::default());
 
         let finished = self.imagine(|m| -> Result<bool> {
@@ -72,10 +76,12 @@ impl Machine<'_> {
                 m.spend(30)?;
                 m.state.stamper = start;
                 let outcome = code(m).and_then(|result| {
-                    let weight = m.state.chance.paths.as_ref().map(|paths| paths.current.weight.clone());
+                    let weight =
+                        m.state.chance.paths.as_ref().map(|paths| paths.current.weight.clone());
                     count(m, &mut tally, result, &weight.unwrap_or_default())
                 });
-                let is_suspended = m.state.signal.take_if(|signal| matches!(signal, Signal::Suspended)).is_some();
+                let is_suspended =
+                    m.state.signal.take_if(|signal| matches!(signal, Signal::Suspended)).is_some();
                 m.state.game.world = world.clone();
                 m.state.chance.drawn.clone_from(&drawn);
                 m.state.chance.unrolled.clone_from(&unrolled);
@@ -94,21 +100,31 @@ impl Machine<'_> {
 
     /// Takes one of `count` branches, each as likely as its weight is of `total`. Whatever the
     /// weights leave of the total is omitted.
-    pub(super) fn branch(&mut self, count: usize, weight: impl Fn(usize) -> UBig, total: &UBig) -> Result<usize> {
+    pub(super) fn branch(
+        &mut self,
+        count: usize,
+        weight: impl Fn(usize) -> UBig,
+        total: &UBig,
+    ) -> Result<usize> {
         let is_open = self.state.chance.open > 0;
         let Some(paths) = &mut self.state.chance.paths else { return Ok(0) };
         if let Some(node) = paths.script.pop() {
             self.state.stamper = paths.nodes[node].stamp;
             return Ok(paths.nodes[node].pick);
         }
-        let cost = count.saturating_mul(10 + (paths.current.weight.words() + total.as_words().len()) * 2);
+        let cost =
+            count.saturating_mul(10 + (paths.current.weight.words() + total.as_words().len()) * 2);
         self.spend(cost)?;
         let Some(paths) = &mut self.state.chance.paths else { return Ok(0) };
         let here = paths.current.clone();
         let is_open_path = is_open || here.is_open;
         for pick in (0..count).rev() {
             paths.nodes.push(Node { parent: here.node, pick, stamp: Stamp::fresh() });
-            let path = Path { node: Some(paths.nodes.len() - 1), weight: here.weight.times(weight(pick), total), is_open: is_open_path };
+            let path = Path {
+                node: Some(paths.nodes.len() - 1),
+                weight: here.weight.times(weight(pick), total),
+                is_open: is_open_path,
+            };
             // In a loop, the first branch might be the one that goes round again, for ever.
             if pick == 0 && !is_open {
                 self.state.stamper = paths.nodes[paths.nodes.len() - 1].stamp;

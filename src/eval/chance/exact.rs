@@ -21,19 +21,35 @@ use crate::value::{self, Dice, Value};
 
 impl Machine<'_> {
     /// Every outcome of an expression with its weight; past the budget, an estimate of them.
-    pub fn odds(&mut self, expr: &Expr, subject: Option<&CharRef>, variables: &[Value]) -> Result<Odds> {
+    pub fn odds(
+        &mut self,
+        expr: &Expr,
+        subject: Option<&CharRef>,
+        variables: &[Value],
+    ) -> Result<Odds> {
         let mut frame = Frame::new(subject, None).with_values(variables.iter().cloned());
         self.state.chance.assumptions.clear();
         self.best_odds(expr, &mut frame).map_err(|error| error.at(&expr.span))
     }
 
     pub(in crate::eval) fn probability(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
-        let odds = self.outcomes(expr, frame).and_then(|tally| self.flattened(tally)).map_err(|error| offer_estimate(error, expr))?;
-        if let Some((other, _)) = odds.outcomes.iter().find(|(outcome, _)| !matches!(outcome, Value::Truth(_))) {
+        let odds = self
+            .outcomes(expr, frame)
+            .and_then(|tally| self.flattened(tally))
+            .map_err(|error| offer_estimate(error, expr))?;
+        if let Some((other, _)) =
+            odds.outcomes.iter().find(|(outcome, _)| !matches!(outcome, Value::Truth(_)))
+        {
             return Err(Diagnostic::error(
                 Code::WrongType,
-                format!("`probability` needs something that is true or false, but this can be {}.", other.described()),
-                format!("Compare it, as in `probability({} >= 10)`, or ask for its `mean`.", excerpt(&expr.span)),
+                format!(
+                    "`probability` needs something that is true or false, but this can be {}.",
+                    other.described()
+                ),
+                format!(
+                    "Compare it, as in `probability({} >= 10)`, or ask for its `mean`.",
+                    excerpt(&expr.span)
+                ),
             )
             .at(&expr.span));
         }
@@ -45,7 +61,8 @@ impl Machine<'_> {
 
     pub(in crate::eval) fn mean(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
         let mean = self.outcomes(expr, frame).and_then(|tally| self.exact_mean(&tally));
-        mean.map_err(|error| offer_estimate(error, expr).at(&expr.span))?.ok_or_else(|| not_exact(expr))
+        mean.map_err(|error| offer_estimate(error, expr).at(&expr.span))?
+            .ok_or_else(|| not_exact(expr))
     }
 
     pub(in crate::eval) fn estimate(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
@@ -53,7 +70,10 @@ impl Machine<'_> {
         let omitted = ratio(&odds.omitted, &odds.denominator);
         let (value, omitted) = match odds.mean {
             Some(exact) => (exact, Number::ZERO),
-            None => (average(&odds.outcomes, &odds.denominator).map_err(|error| error.at(&expr.span))?, omitted),
+            None => (
+                average(&odds.outcomes, &odds.denominator).map_err(|error| error.at(&expr.span))?,
+                omitted,
+            ),
         };
         let samples = Number::from(odds.samples.unwrap_or(0) as usize);
         let fields = [("value", value), ("omitted", omitted.into()), ("samples", samples.into())];
@@ -66,8 +86,16 @@ impl Machine<'_> {
         let rest = self.state.steps - allowance;
         self.state.steps = allowance;
         let exact = self.outcomes(expr, frame).and_then(|tally| {
-            let is_open = tally.weights.keys().any(|outcome| outcome.as_roll().is_some_and(|(roll, _)| matches!(roll.bounds(), (None, _) | (_, None))));
-            let mean = if is_open { self.attempt(|m| m.exact_mean(&tally)).ok().and_then(Result::ok).flatten() } else { None };
+            let is_open = tally.weights.keys().any(|outcome| {
+                outcome
+                    .as_roll()
+                    .is_some_and(|(roll, _)| matches!(roll.bounds(), (None, _) | (_, None)))
+            });
+            let mean = if is_open {
+                self.attempt(|m| m.exact_mean(&tally)).ok().and_then(Result::ok).flatten()
+            } else {
+                None
+            };
             Ok(Odds { mean, ..self.flattened(tally)? })
         });
         self.state.steps += rest;
@@ -98,7 +126,9 @@ impl Machine<'_> {
         let tally = self.in_mode(Mode::Acting, |m| {
             m.enumerate(
                 |m| match m.body_code(expr, &mut frame.clone())? {
-                    Operand::Known(Value::Dice(dice)) if matches!(*dice, Dice::Closed(..)) => Ok(Value::Dice(dice).into()),
+                    Operand::Known(Value::Dice(dice)) if matches!(*dice, Dice::Closed(..)) => {
+                        Ok(Value::Dice(dice).into())
+                    }
                     other => m.throw(other).and_then(|result| m.as_dice(result)),
                 },
                 |m, tally, result, weight| m.count(tally, result, weight).map(|()| true),
@@ -124,7 +154,8 @@ impl Machine<'_> {
                 continue;
             };
             let found = self.with_effort(|effort| odds::distribution(&roll, effort))?;
-            let outcomes = found.outcomes.into_iter().map(|(number, weight)| (face.value(number), weight));
+            let outcomes =
+                found.outcomes.into_iter().map(|(number, weight)| (face.value(number), weight));
             if is_one_roll {
                 let exact = !matches!(found.tail, Tail::Unknown);
                 return Ok(Odds::new(outcomes.collect(), found.denominator, found.omitted, exact));
@@ -150,8 +181,21 @@ impl Machine<'_> {
 }
 
 impl Odds {
-    pub(super) fn new(outcomes: Vec<(Value, UBig)>, denominator: UBig, omitted: UBig, exact: bool) -> Odds {
-        Odds { outcomes, denominator, omitted, exact, samples: None, mean: None, assumptions: Vec::new() }
+    pub(super) fn new(
+        outcomes: Vec<(Value, UBig)>,
+        denominator: UBig,
+        omitted: UBig,
+        exact: bool,
+    ) -> Odds {
+        Odds {
+            outcomes,
+            denominator,
+            omitted,
+            exact,
+            samples: None,
+            mean: None,
+            assumptions: Vec::new(),
+        }
     }
 }
 
@@ -164,7 +208,8 @@ fn average(outcomes: &[(Value, UBig)], denominator: &UBig) -> Result<Value> {
             Value::Number(number) => total += number.to_ratio() * RBig::from(weight.clone()),
             Value::Quantity(amount, unit) => {
                 let share = Value::Quantity(amount * &ratio(weight, denominator), unit.clone());
-                quantities = value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &share)?;
+                quantities =
+                    value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &share)?;
             }
             other => {
                 return Err(Diagnostic::error(
@@ -176,7 +221,11 @@ fn average(outcomes: &[(Value, UBig)], denominator: &UBig) -> Result<Value> {
         }
     }
     let mean = Value::Number((total / RBig::from(denominator.clone())).into());
-    if quantities == 0.into() { Ok(mean) } else { value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &mean) }
+    if quantities == 0.into() {
+        Ok(mean)
+    } else {
+        value::binary(Operator::Arithmetic(Arithmetic::Add), &quantities, &mean)
+    }
 }
 
 fn ratio(top: &UBig, bottom: &UBig) -> Number {
@@ -185,13 +234,19 @@ fn ratio(top: &UBig, bottom: &UBig) -> Number {
 
 fn not_exact(expr: &Expr) -> Box<Diagnostic> {
     let help = format!("`estimate({}).value` gives it very nearly.", excerpt(&expr.span));
-    Diagnostic::error(Code::NotExact, "This has endless outcomes, so it cannot be worked out exactly.", help).at(&expr.span)
+    Diagnostic::error(
+        Code::NotExact,
+        "This has endless outcomes, so it cannot be worked out exactly.",
+        help,
+    )
+    .at(&expr.span)
 }
 
 fn offer_estimate(mut error: Box<Diagnostic>, expr: &Expr) -> Box<Diagnostic> {
     if error.code == Code::TooMuchWork {
         error.message = "This has too many outcomes to work out exactly.".into();
-        error.help = format!("`estimate({}).value` tries it many times instead.", excerpt(&expr.span));
+        error.help =
+            format!("`estimate({}).value` tries it many times instead.", excerpt(&expr.span));
         (error.span, error.trail) = (Some(expr.span.clone()), Vec::new());
     }
     error

@@ -38,7 +38,11 @@ pub enum Results {
 }
 
 impl Machine<'_> {
-    pub(in crate::eval) fn ask_rule(&mut self, call: Invocation, arguments: Vec<Operand>) -> Result<Operand> {
+    pub(in crate::eval) fn ask_rule(
+        &mut self,
+        call: Invocation,
+        arguments: Vec<Operand>,
+    ) -> Result<Operand> {
         let results = match self.memo_key(call, &arguments) {
             None => Results::InPlace,
             Some(key) => match self.state.chance.memo.get(&key) {
@@ -65,11 +69,14 @@ impl Machine<'_> {
 
     fn memo_key(&self, call: Invocation, arguments: &[Operand]) -> Option<Key> {
         let chance = &self.state.chance;
-        let is_alone = chance.unrolled.is_empty() && !chance.entered.contains(&Entered::Routine(call.routine));
+        let is_alone =
+            chance.unrolled.is_empty() && !chance.entered.contains(&Entered::Routine(call.routine));
         if chance.paths.is_none() || self.state.mode == Mode::Deriving || !is_alone {
             return None;
         }
-        let known = arguments.iter().map(|argument| if let Operand::Known(value) = argument { Some(value.clone()) } else { None });
+        let known = arguments.iter().map(|argument| {
+            if let Operand::Known(value) = argument { Some(value.clone()) } else { None }
+        });
         Some(Key {
             routine: call.routine,
             who: call.who.map(|who| who.id()),
@@ -88,7 +95,8 @@ impl Machine<'_> {
                     m.entering(call.routine, |m| m.hooked(call, arguments.to_vec()))
                 },
                 |m, tally, result, weight| {
-                    let is_newborn = m.state.chance.births != births && matches!(&result, Operand::Known(value) if value.mentions_character());
+                    let is_newborn = m.state.chance.births != births
+                        && matches!(&result, Operand::Known(value) if value.mentions_character());
                     if is_newborn || m.is_open(&result) {
                         return Ok(false);
                     }
@@ -103,7 +111,9 @@ impl Machine<'_> {
             return Ok(Results::Values(all.into(), Arc::new(total)));
         }
         all.sort_by(|a, b| a.0.listing_order(&b.0));
-        let numbers = all.into_iter().filter_map(|(value, weight)| Some((value.number().ok()?.clone(), weight)));
+        let numbers = all
+            .into_iter()
+            .filter_map(|(value, weight)| Some((value.number().ok()?.clone(), weight)));
         Ok(Results::Numbers(Arc::new(Spread::new(numbers, total))))
     }
 }

@@ -88,23 +88,39 @@ impl Machine<'_> {
     fn throw_dice(&mut self, dice: Arc<Dice>) -> Result<Operand> {
         self.may_roll(&dice)?;
         match &*dice {
-            Dice::Closed(roll, face) if self.state.chance.paths.is_some() => self.undecided(roll, face),
+            Dice::Closed(roll, face) if self.state.chance.paths.is_some() => {
+                self.undecided(roll, face)
+            }
             Dice::Closed(roll, face) => Ok(self.roll_closed(roll, face, false)?.0.into()),
             Dice::Table { table, subject, .. } => self.roll_table(*table, subject.as_ref()),
             Dice::Pending { operation, operands, .. } => {
-                let rolled = self.deeper(|m| operands.iter().map(|operand| m.roll(operand.clone())).collect::<Result<Vec<_>>>())?;
+                let rolled = self.deeper(|m| {
+                    operands
+                        .iter()
+                        .map(|operand| m.roll(operand.clone()))
+                        .collect::<Result<Vec<_>>>()
+                })?;
                 Ok(self.charged(operation.apply(&rolled)?)?.into())
             }
         }
     }
 
     /// The result, and the kept dice if they are wanted.
-    fn roll_closed(&mut self, roll: &Roll, face: &Face, list_dice: bool) -> Result<(Value, Vec<Number>)> {
+    fn roll_closed(
+        &mut self,
+        roll: &Roll,
+        face: &Face,
+        list_dice: bool,
+    ) -> Result<(Value, Vec<Number>)> {
         let before = self.luck().thrown();
-        let is_shown = !self.state.chance.imagining && self.state.events.len() < limits::ROLLS_SHOWN;
+        let is_shown =
+            !self.state.chance.imagining && self.state.events.len() < limits::EVENTS / 50;
         let rolled = if is_shown || list_dice {
             let shown = roll.roll_shown(self.luck())?;
-            let (result, kept) = (face.value(shown.total.clone()), if list_dice { shown.kept() } else { Vec::new() });
+            let (result, kept) = (
+                face.value(shown.total.clone()),
+                if list_dice { shown.kept() } else { Vec::new() },
+            );
             self.report(|_| Event::Rolled { shown, result: result.clone() });
             (result, kept)
         } else {
@@ -140,7 +156,10 @@ impl Machine<'_> {
         }
         Err(Diagnostic::error(
             Code::RollNotAllowed,
-            format!("This would roll `{}`, but a stat, a `when` or a requirement must give the same answer every time.", Value::Dice(dice.clone())),
+            format!(
+                "This would roll `{}`, but a stat, a `when` or a requirement must give the same answer every time.",
+                Value::Dice(dice.clone())
+            ),
             "Use `rolled` for a roll that is made once and kept, or a `rule` for one that is made each time.",
         ))
     }
@@ -163,7 +182,11 @@ impl Machine<'_> {
     }
 
     /// Runs a rule or table, noticing when it has led back to itself.
-    pub(super) fn entering<T>(&mut self, what: impl Into<Entered>, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn entering<T>(
+        &mut self,
+        what: impl Into<Entered>,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let what = what.into();
         let is_recursive = self.state.chance.entered.contains(&what);
         self.state.chance.entered.push(what);

@@ -36,10 +36,18 @@ impl Machine<'_> {
         self.spend(limits::STEPS as usize / 16)?;
         let seed = self.luck().clone().next_seed();
         let (rules, shared, world) = (self.rules, self.shared, self.world().clone());
-        let options = Options { interrupted: self.state.options.interrupted.clone(), ..Options::default() };
+        let options =
+            Options { interrupted: self.state.options.interrupted.clone(), ..Options::default() };
         let chunk = |index: u64, samples: u64, steps: u64| -> Result<Chunk> {
-            let game = Game { world: world.clone(), ..Game::new(Luck::new(seed.wrapping_add(index)).next_seed()) };
-            let mut machine = Machine { rules, shared, state: State::new(game, Caches::default(), options.clone()) };
+            let game = Game {
+                world: world.clone(),
+                ..Game::new(Luck::new(seed.wrapping_add(index)).next_seed())
+            };
+            let mut machine = Machine {
+                rules,
+                shared,
+                state: State::new(game, Caches::default(), options.clone()),
+            };
             machine.state.steps = steps;
             machine.take_samples(expr, frame, samples)
         };
@@ -59,12 +67,24 @@ impl Machine<'_> {
 
         let mut tally = Tally::default();
         for chunk in chunks.collect::<Result<Vec<Chunk>>>()? {
-            tally.add(&Weight::default(), chunk.counts.into_iter().map(|(outcome, count)| (outcome, count.into())));
+            tally.add(
+                &Weight::default(),
+                chunk.counts.into_iter().map(|(outcome, count)| (outcome, count.into())),
+            );
             let assumptions = &mut self.state.chance.assumptions;
-            assumptions.extend(chunk.assumptions.into_iter().filter(|new| !assumptions.contains(new)).collect::<Vec<_>>());
+            assumptions.extend(
+                chunk
+                    .assumptions
+                    .into_iter()
+                    .filter(|new| !assumptions.contains(new))
+                    .collect::<Vec<_>>(),
+            );
         }
         let samples = each * CHUNKS;
-        Ok(Odds { samples: Some(samples), ..Odds::new(tally.into_outcomes(), samples.into(), UBig::ZERO, false) })
+        Ok(Odds {
+            samples: Some(samples),
+            ..Odds::new(tally.into_outcomes(), samples.into(), UBig::ZERO, false)
+        })
     }
 
     fn take_samples(&mut self, expr: &Expr, frame: &Frame, samples: u64) -> Result<Chunk> {

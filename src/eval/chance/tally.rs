@@ -42,7 +42,11 @@ impl Default for Tally {
 
 impl Tally {
     /// Adds outcomes, each with its weight times `each`. Gives back a measure of the work done.
-    pub fn add(&mut self, each: &Weight, outcomes: impl IntoIterator<Item = (Value, UBig)>) -> usize {
+    pub fn add(
+        &mut self,
+        each: &Weight,
+        outcomes: impl IntoIterator<Item = (Value, UBig)>,
+    ) -> usize {
         let common = (&each.top).gcd(&each.bottom);
         let (top, bottom) = (&each.top / &common, &each.bottom / &common);
         let mut touched = 1;

@@ -48,7 +48,11 @@ pub struct Narrowed {
 
 impl Operand {
     pub fn is_number(&self) -> bool {
-        matches!(self, Operand::Known(Value::Number(_)) | Operand::Undecided(Undecided { face: Face::Number, .. }))
+        matches!(
+            self,
+            Operand::Known(Value::Number(_))
+                | Operand::Undecided(Undecided { face: Face::Number, .. })
+        )
     }
 }
 
@@ -103,16 +107,26 @@ impl Machine<'_> {
 
     /// Applies an operator, deciding as little as it can.
     #[inline]
-    pub(in crate::eval) fn combine(&mut self, operator: Operator, left: Operand, right: Operand) -> Result<Operand> {
+    pub(in crate::eval) fn combine(
+        &mut self,
+        operator: Operator,
+        left: Operand,
+        right: Operand,
+    ) -> Result<Operand> {
         if let (Operand::Known(left), Operand::Known(right)) = (&left, &right) {
             self.spend(size(left) + size(right))?;
             return Ok(self.charged(value::binary(operator, left, right)?)?.into());
         }
-        let is_lazy = matches!(operator, Operator::Compare(_) | Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract));
+        let is_lazy = matches!(
+            operator,
+            Operator::Compare(_) | Operator::Arithmetic(Arithmetic::Add | Arithmetic::Subtract)
+        );
         if is_lazy && left.is_number() && right.is_number() {
             let keep_left = self.breadth(&left) > self.breadth(&right);
             let (kept, other) = if keep_left { (&left, &right) } else { (&right, &left) };
-            if let (Operand::Undecided(kept), Value::Number(other)) = (kept.clone(), self.decide(other.clone())?) {
+            if let (Operand::Undecided(kept), Value::Number(other)) =
+                (kept.clone(), self.decide(other.clone())?)
+            {
                 return self.with_number(operator, kept, &other, keep_left);
             }
         }
@@ -131,19 +145,32 @@ impl Machine<'_> {
             self.branch(usize::from(!listed.is_zero()), |_| listed.clone(), &spread.total)?;
         }
         let Some(paths) = &mut self.state.chance.paths else { return Ok(Operand::default()) };
-        let undecided = Undecided { roll: paths.rolls.len(), negated: spread.negated, offset: Number::ZERO, face: face.clone() };
+        let undecided = Undecided {
+            roll: paths.rolls.len(),
+            negated: spread.negated,
+            offset: Number::ZERO,
+            face: face.clone(),
+        };
         paths.rolls.push(Narrowed { range: spread.all(), spread });
         Ok(Operand::Undecided(undecided))
     }
 
     /// Adds a path's result to a tally. One that is still undecided adds all its outcomes at once.
-    pub(super) fn count(&mut self, tally: &mut Tally, result: Operand, weight: &Weight) -> Result<()> {
+    pub(super) fn count(
+        &mut self,
+        tally: &mut Tally,
+        result: Operand,
+        weight: &Weight,
+    ) -> Result<()> {
         let work = match result {
             Operand::Known(value) => size(&value) + tally.add(weight, [(value, UBig::ONE)]),
             Operand::Undecided(undecided) => self.narrowed(&undecided).map_or(0, |narrowed| {
                 let spread = &narrowed.spread;
-                let outcomes = narrowed.listed().map(|index| (undecided.value(&spread.values[index]), spread.weight(index..index + 1)));
-                tally.add(&weight.times(UBig::ONE, &spread.weight(narrowed.range.clone())), outcomes)
+                let outcomes = narrowed.listed().map(|index| {
+                    (undecided.value(&spread.values[index]), spread.weight(index..index + 1))
+                });
+                tally
+                    .add(&weight.times(UBig::ONE, &spread.weight(narrowed.range.clone())), outcomes)
             }),
         };
         self.spend(work)
@@ -157,15 +184,26 @@ impl Machine<'_> {
     /// An open roll that nothing has looked at is as good as its dice, whose mean may be exact.
     pub(super) fn as_dice(&self, operand: Operand) -> Result<Operand> {
         let Operand::Undecided(undecided) = &operand else { return Ok(operand) };
-        let Some(Narrowed { spread, .. }) = self.narrowed(undecided).filter(|roll| roll.is_open() && roll.range.start == 0) else { return Ok(operand) };
+        let Some(Narrowed { spread, .. }) =
+            self.narrowed(undecided).filter(|roll| roll.is_open() && roll.range.start == 0)
+        else {
+            return Ok(operand);
+        };
         let Some(roll) = spread.roll.clone() else { return Ok(operand) };
-        let sign = if undecided.negated == spread.negated { Arithmetic::Add } else { Arithmetic::Subtract };
+        let sign = if undecided.negated == spread.negated {
+            Arithmetic::Add
+        } else {
+            Arithmetic::Subtract
+        };
         let shifted = Roll::arithmetic(sign, Roll::constant(undecided.offset.clone()), roll)?;
         Ok(Value::closed(shifted, undecided.face.clone()).into())
     }
 
     /// Runs something in the `odds` layer, within the line's budget for that.
-    pub(super) fn with_effort<T>(&mut self, run: impl FnOnce(&mut Effort) -> Result<T>) -> Result<T> {
+    pub(super) fn with_effort<T>(
+        &mut self,
+        run: impl FnOnce(&mut Effort) -> Result<T>,
+    ) -> Result<T> {
         let left = odds::EFFORT.saturating_sub(self.state.chance.effort_spent);
         let mut effort = Effort { left, interrupted: &self.state.options.interrupted };
         let result = run(&mut effort);
@@ -175,9 +213,14 @@ impl Machine<'_> {
 
     /// The mean of dice; any other value is itself.
     pub(in crate::eval) fn typical(&mut self, value: &Value) -> Result<Value> {
-        let Some((roll, face)) = value.as_roll().filter(|_| value.is_dice()) else { return Ok(value.clone()) };
+        let Some((roll, face)) = value.as_roll().filter(|_| value.is_dice()) else {
+            return Ok(value.clone());
+        };
         let mean = self.with_effort(|effort| odds::mean(&roll, effort))?;
-        Ok(mean.map_or_else(|| value.clone(), |mean| if face == Face::Truth { mean.into() } else { face.value(mean) }))
+        Ok(mean.map_or_else(
+            || value.clone(),
+            |mean| if face == Face::Truth { mean.into() } else { face.value(mean) },
+        ))
     }
 
     fn spread(&mut self, roll: &Roll, through: Option<Number>) -> Result<Arc<Spread>> {
@@ -192,7 +235,10 @@ impl Machine<'_> {
         self.spend(found.outcomes.len() * (1 + found.denominator.as_words().len() / 2))?;
         let (negated, total) = (matches!(found.tail, Tail::Below), found.denominator.clone());
         let mut spread = match negated {
-            true => Spread::new(found.outcomes.into_iter().rev().map(|(value, weight)| (-&value, weight)), total),
+            true => Spread::new(
+                found.outcomes.into_iter().rev().map(|(value, weight)| (-&value, weight)),
+                total,
+            ),
             false => Spread::new(found.outcomes, total),
         };
         if matches!(found.tail, Tail::Above | Tail::Below) {
@@ -203,11 +249,19 @@ impl Machine<'_> {
         Ok(spread)
     }
 
-    fn with_number(&mut self, operator: Operator, mut roll: Undecided, number: &Number, roll_is_left: bool) -> Result<Operand> {
+    fn with_number(
+        &mut self,
+        operator: Operator,
+        mut roll: Undecided,
+        number: &Number,
+        roll_is_left: bool,
+    ) -> Result<Operand> {
         if let Operator::Compare(comparison) = operator {
             // In terms of the roll itself, the sides may change places.
             let point = if roll.negated { &roll.offset - number } else { number - &roll.offset };
-            let holds = |order: std::cmp::Ordering| comparison.holds(if roll_is_left == roll.negated { order.reverse() } else { order });
+            let holds = |order: std::cmp::Ordering| {
+                comparison.holds(if roll_is_left == roll.negated { order.reverse() } else { order })
+            };
             return Ok(Value::Truth(self.compare(&roll, &point, comparison, holds)?).into());
         }
         roll.offset = match operator {
@@ -221,7 +275,13 @@ impl Machine<'_> {
         Ok(Operand::Undecided(roll))
     }
 
-    fn compare(&mut self, roll: &Undecided, point: &Number, comparison: Comparison, holds: impl Fn(std::cmp::Ordering) -> bool) -> Result<bool> {
+    fn compare(
+        &mut self,
+        roll: &Undecided,
+        point: &Number,
+        comparison: Comparison,
+        holds: impl Fn(std::cmp::Ordering) -> bool,
+    ) -> Result<bool> {
         use std::cmp::Ordering::{Equal, Greater, Less};
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if (is_equality || holds(Less) != holds(Equal)) && self.is_below(roll, point, false)? {
@@ -237,17 +297,29 @@ impl Machine<'_> {
     fn is_below(&mut self, roll: &Undecided, point: &Number, or_at: bool) -> Result<bool> {
         let Some(narrowed) = self.narrowed(roll) else { return Ok(false) };
         let (mut spread, mut range) = (narrowed.spread.clone(), narrowed.range.clone());
-        if let Some(dice) = spread.roll.clone().filter(|_| narrowed.is_open() && spread.values.last().is_none_or(|last| last < point)) {
+        if let Some(dice) = spread
+            .roll
+            .clone()
+            .filter(|_| narrowed.is_open() && spread.values.last().is_none_or(|last| last < point))
+        {
             // A deeper distribution lists the same outcomes first, so the start of the range stands.
-            spread = self.spread(&dice, Some(if spread.negated { -point } else { point.clone() }))?;
+            spread =
+                self.spread(&dice, Some(if spread.negated { -point } else { point.clone() }))?;
             range.end = spread.all().end;
         }
-        let cut = spread.values.partition_point(|value| if or_at { value <= point } else { value < point });
-        let sides = [range.start..cut.clamp(range.start, range.end), cut.clamp(range.start, range.end)..range.end];
+        let cut = spread
+            .values
+            .partition_point(|value| if or_at { value <= point } else { value < point });
+        let sides = [
+            range.start..cut.clamp(range.start, range.end),
+            cut.clamp(range.start, range.end)..range.end,
+        ];
         let side = match &sides {
             [below, _] if below.is_empty() => 1,
             [_, above] if above.is_empty() => 0,
-            _ => self.branch(2, |side| spread.weight(sides[side].clone()), &spread.weight(range))?,
+            _ => {
+                self.branch(2, |side| spread.weight(sides[side].clone()), &spread.weight(range))?
+            }
         };
         self.narrow(roll, Narrowed { spread, range: sides[side].clone() });
         Ok(side == 0)
@@ -255,7 +327,8 @@ impl Machine<'_> {
 
     fn decide_roll(&mut self, roll: &Undecided) -> Result<Value> {
         let Some(narrowed) = self.narrowed(roll) else { return Ok(Value::None) };
-        let (spread, range, listed) = (narrowed.spread.clone(), narrowed.range.clone(), narrowed.listed());
+        let (spread, range, listed) =
+            (narrowed.spread.clone(), narrowed.range.clone(), narrowed.listed());
         let mut index = listed.start;
         if range.len() > 1 || listed != range {
             let weight = |pick: usize| spread.weight(listed.start + pick..listed.start + pick + 1);
@@ -269,7 +342,8 @@ impl Machine<'_> {
     /// How many ways an operand could be decided.
     fn breadth(&self, operand: &Operand) -> usize {
         let Operand::Undecided(undecided) = operand else { return 0 };
-        self.narrowed(undecided).map_or(0, |roll| if roll.is_open() { usize::MAX } else { roll.range.len() })
+        self.narrowed(undecided)
+            .map_or(0, |roll| if roll.is_open() { usize::MAX } else { roll.range.len() })
     }
 
     fn narrowed(&self, roll: &Undecided) -> Option<&Narrowed> {
@@ -277,7 +351,9 @@ impl Machine<'_> {
     }
 
     fn narrow(&mut self, roll: &Undecided, narrowed: Narrowed) {
-        if let Some(slot) = self.state.chance.paths.as_mut().and_then(|paths| paths.rolls.get_mut(roll.roll)) {
+        if let Some(slot) =
+            self.state.chance.paths.as_mut().and_then(|paths| paths.rolls.get_mut(roll.roll))
+        {
             *slot = narrowed;
         }
     }

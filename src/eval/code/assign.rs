@@ -15,7 +15,13 @@ use crate::value::{self, DefRef, Value};
 
 impl Machine<'_> {
     /// What a name holds when given an expression: one result, unless its type keeps dice.
-    pub(super) fn stored(&mut self, expr: &Expr, ty: Option<&Type>, name: &str, frame: &mut Frame) -> Result<Operand> {
+    pub(super) fn stored(
+        &mut self,
+        expr: &Expr,
+        ty: Option<&Type>,
+        name: &str,
+        frame: &mut Frame,
+    ) -> Result<Operand> {
         let operand = self.operand(expr, frame)?;
         self.fit(operand, ty, name, frame.subject).map_err(|error| error.at(&expr.span))
     }
@@ -39,8 +45,12 @@ impl Machine<'_> {
         }
         let new = match (operator, frame.get(local), given) {
             (None, _, given) => given,
-            (_, Operand::Known(now), Operand::Known(given)) => self.operated(operator, &now, given)?.into(),
-            (Some(shift @ (Arithmetic::Add | Arithmetic::Subtract)), now, given) if now.is_number() && given.is_number() => {
+            (_, Operand::Known(now), Operand::Known(given)) => {
+                self.operated(operator, &now, given)?.into()
+            }
+            (Some(shift @ (Arithmetic::Add | Arithmetic::Subtract)), now, given)
+                if now.is_number() && given.is_number() =>
+            {
                 self.combine(Operator::Arithmetic(shift), now, given)?
             }
             (_, now, given) => {
@@ -53,7 +63,13 @@ impl Machine<'_> {
         Ok(new)
     }
 
-    fn store(&mut self, place: &Expr, operator: Option<Arithmetic>, given: Value, frame: &mut Frame) -> Result<Value> {
+    fn store(
+        &mut self,
+        place: &Expr,
+        operator: Option<Arithmetic>,
+        given: Value,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         match &place.kind {
             ExprKind::Local(local) => {
                 frame.set(*local, given.clone());
@@ -69,10 +85,13 @@ impl Machine<'_> {
                 self.store(of, None, list, frame)
             }
             _ => match (self.find(place, frame)?, &place.kind) {
-                (Found::Stat(who, def, stat), _) => self.assign_stat(who.as_ref(), def.as_ref(), stat, operator, given),
+                (Found::Stat(who, def, stat), _) => {
+                    self.assign_stat(who.as_ref(), def.as_ref(), stat, operator, given)
+                }
                 (Found::Field(mut fields, index), ExprKind::Member { of, .. }) => {
                     let given = self.roll(given)?;
-                    fields.make_mut()[index].1 = self.operated(operator, &fields[index].1, given)?;
+                    fields.make_mut()[index].1 =
+                        self.operated(operator, &fields[index].1, given)?;
                     let record = self.charged(Value::record(fields)?)?;
                     self.store(of, None, record, frame)
                 }
@@ -98,7 +117,10 @@ impl Machine<'_> {
         if !matches!(declared.role, Role::Pool { .. } | Role::Input | Role::Rolled { .. }) {
             return Err(Diagnostic::error(
                 Code::NotAllowedHere,
-                format!("`{}` is worked out from the rules, so it cannot be assigned to.", declared.name),
+                format!(
+                    "`{}` is worked out from the rules, so it cannot be assigned to.",
+                    declared.name
+                ),
                 "Apply an effect that modifies it, or declare it with `input` or `pool`.",
             ));
         }
@@ -121,12 +143,19 @@ impl Machine<'_> {
         match found {
             Found::Stat(Some(who), def, stat) => self.refill(&who, def.as_ref(), stat),
             Found::Stat(None, ..) => Err(no_character(written)),
-            Found::Each(all) => all.into_iter().try_for_each(|found| self.refill_found(found, written)),
+            Found::Each(all) => {
+                all.into_iter().try_for_each(|found| self.refill_found(found, written))
+            }
             _ => Err(not_a_pool(written)),
         }
     }
 
-    fn operated(&mut self, operator: Option<Arithmetic>, now: &Value, given: Value) -> Result<Value> {
+    fn operated(
+        &mut self,
+        operator: Option<Arithmetic>,
+        now: &Value,
+        given: Value,
+    ) -> Result<Value> {
         let new = match operator {
             None => given,
             Some(Arithmetic::Add) => value::modify(Operation::Add, now, &given)?,

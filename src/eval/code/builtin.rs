@@ -12,7 +12,12 @@ use crate::ruleset::{Argument, Builtin, Expr, ExprKind};
 use crate::value::{self, Function, Value};
 
 impl Machine<'_> {
-    pub(super) fn function(&mut self, function: Function, arguments: &[Argument], frame: &mut Frame) -> Result<Operand> {
+    pub(super) fn function(
+        &mut self,
+        function: Function,
+        arguments: &[Argument],
+        frame: &mut Frame,
+    ) -> Result<Operand> {
         let mut values = Vec::with_capacity(arguments.len());
         for argument in arguments {
             let value = self.eval(&argument.value, frame)?;
@@ -22,7 +27,13 @@ impl Machine<'_> {
         Ok(self.charged(function.call(&values)?)?.into())
     }
 
-    pub(super) fn builtin_expr(&mut self, builtin: Builtin, on: Option<&Expr>, arguments: &[Argument], frame: &mut Frame) -> Result<Value> {
+    pub(super) fn builtin_expr(
+        &mut self,
+        builtin: Builtin,
+        on: Option<&Expr>,
+        arguments: &[Argument],
+        frame: &mut Frame,
+    ) -> Result<Value> {
         let who = match on {
             Some(on) => Some(self.target(Some(on), frame)?),
             None => frame.subject.cloned(),
@@ -61,9 +72,14 @@ impl Machine<'_> {
                 }
                 Ok(Value::Character(self.enter(&what, name, lasting.as_ref())?))
             }
-            (Builtin::Choose, [choice, picks @ ..]) if matches!(choice.value.kind, ExprKind::Member { .. }) => {
-                let Found::Stat(owner, def, stat) = self.find(&choice.value, frame)? else { return Err(usage(builtin)) };
-                let who = if on.is_some() { who } else { owner }.ok_or_else(|| no_character("choose"))?;
+            (Builtin::Choose, [choice, picks @ ..])
+                if matches!(choice.value.kind, ExprKind::Member { .. }) =>
+            {
+                let Found::Stat(owner, def, stat) = self.find(&choice.value, frame)? else {
+                    return Err(usage(builtin));
+                };
+                let who =
+                    if on.is_some() { who } else { owner }.ok_or_else(|| no_character("choose"))?;
                 let picks = self.all_rolled(picks, frame)?;
                 self.fill(&who, &self.rules[stat].name, def.as_ref(), &picks)?;
                 Ok(Value::None)
@@ -76,7 +92,12 @@ impl Machine<'_> {
     }
 
     /// The built-ins that take plain values, which scripts can call too.
-    pub(in crate::eval) fn builtin(&mut self, builtin: Builtin, who: Option<&CharRef>, values: &[Value]) -> Result<Value> {
+    pub(in crate::eval) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        who: Option<&CharRef>,
+        values: &[Value],
+    ) -> Result<Value> {
         let needed = || who.ok_or_else(|| no_character(&builtin.to_string()));
         match (builtin, values) {
             (Builtin::Has, [what]) => {
@@ -98,19 +119,25 @@ impl Machine<'_> {
             }
             (Builtin::Pick, [list]) => return self.pick(list.items()?),
             (Builtin::Ask, [question, default]) => return self.ask(question, default.clone()),
-            (Builtin::Enter, [what, lasting @ ..]) => return Ok(Value::Character(self.enter(what, None, lasting.first())?)),
+            (Builtin::Enter, [what, lasting @ ..]) => {
+                return Ok(Value::Character(self.enter(what, None, lasting.first())?));
+            }
             (Builtin::Equip | Builtin::Unequip, _) => {
                 for what in values {
                     self.equip(needed()?, &self.as_definition(what)?, builtin == Builtin::Equip)?;
                 }
             }
-            (Builtin::Choose, [Value::Text(choice), picks @ ..]) => self.fill(needed()?, &Name::new(choice), None, picks)?,
+            (Builtin::Choose, [Value::Text(choice), picks @ ..]) => {
+                self.fill(needed()?, &Name::new(choice), None, picks)?
+            }
             (Builtin::Wait, [time]) => self.wait(&time.seconds()?)?,
             (Builtin::Leave, [who]) => self.leave(who.character()?)?,
             (Builtin::Rig | Builtin::Answer, _) if self.state.chance.imagining => {}
             (Builtin::Rig, _) => {
                 self.may_write()?;
-                let faces = values.iter().flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value)));
+                let faces = values
+                    .iter()
+                    .flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value)));
                 let faces = faces.map(|face| face.number().cloned()).collect::<Result<Vec<_>>>()?;
                 self.spend(faces.len())?;
                 self.luck().rig(faces);
@@ -135,7 +162,9 @@ impl Machine<'_> {
                 bases.push(self.named_base(None, argument, frame)?);
             } else {
                 let given = self.rolled(&argument.value, frame)?;
-                defs.extend(self.as_definitions(&given).map_err(|error| error.at(&argument.value.span))?);
+                defs.extend(
+                    self.as_definitions(&given).map_err(|error| error.at(&argument.value.span))?,
+                );
             }
         }
         Ok(Value::Character(self.create(None, &defs, &bases)?))
@@ -143,10 +172,17 @@ impl Machine<'_> {
 
     fn pick(&mut self, items: &[Value]) -> Result<Value> {
         if items.is_empty() {
-            return Err(Diagnostic::error(Code::NoSuchItem, "There is nothing to pick from: the list is empty.", "Test `count(list) > 0` first."));
+            return Err(Diagnostic::error(
+                Code::NoSuchItem,
+                "There is nothing to pick from: the list is empty.",
+                "Test `count(list) > 0` first.",
+            ));
         }
         let die = Die::Sides(Value::Number(items.len().into()));
-        let dice = value::dice_term(Term { pool: Pool::Dice { count: 1.into(), die }, modifiers: Vec::new() })?;
+        let dice = value::dice_term(Term {
+            pool: Pool::Dice { count: 1.into(), die },
+            modifiers: Vec::new(),
+        })?;
         let place = self.roll(dice)?;
         Ok(items[position(items, &place)?].clone())
     }
@@ -154,7 +190,11 @@ impl Machine<'_> {
     fn ask(&mut self, question: &Value, default: Value) -> Result<Value> {
         let text = question.plain();
         if self.state.mode == Mode::Deriving {
-            return Err(Diagnostic::error(Code::NotAllowedHere, "A stat cannot ask a question.", "Ask in a rule or an action, or make the answer an `input`."));
+            return Err(Diagnostic::error(
+                Code::NotAllowedHere,
+                "A stat cannot ask a question.",
+                "Ask in a rule or an action, or make the answer an `input`.",
+            ));
         }
         if self.state.chance.imagining {
             self.assume(&text, &default);
@@ -172,9 +212,15 @@ impl Machine<'_> {
                     return Ok(answer);
                 }
                 let message = format!("\"{text}\" cannot be answered with {}.", answer.described());
-                Err(Diagnostic::error(Code::WrongType, message, format!("Give an answer like `{default}`.")))
+                Err(Diagnostic::error(
+                    Code::WrongType,
+                    message,
+                    format!("Give an answer like `{default}`."),
+                ))
             }
-            None if self.state.options.interactive => Err(self.raise(Signal::Ask(Question { text, default }))),
+            None if self.state.options.interactive => {
+                Err(self.raise(Signal::Ask(Question { text, default })))
+            }
             None => {
                 self.report(|_| Event::Assumed { question: text, answer: default.clone() });
                 Ok(default)

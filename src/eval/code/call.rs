@@ -11,7 +11,9 @@ use crate::eval::frame::{Frame, Old, Operand};
 use crate::eval::{Machine, Mode, Step};
 use crate::ids::{DefId, RoutineId, StatId};
 use crate::name::Name;
-use crate::ruleset::{Argument, Body, Call, Callee, ClauseKind, Implementation, Meaning, Member, Parameter, Ruleset};
+use crate::ruleset::{
+    Argument, Body, Call, Callee, ClauseKind, Implementation, Meaning, Member, Parameter, Ruleset,
+};
 use crate::source::Span;
 use crate::value::{DefRef, Value};
 
@@ -28,29 +30,47 @@ pub struct Invocation<'a> {
 
 impl<'r> Machine<'r> {
     /// Calls a rule or action of a character.
-    pub fn call(&mut self, who: &CharRef, routine: RoutineId, arguments: Vec<Value>) -> Result<Value> {
+    pub fn call(
+        &mut self,
+        who: &CharRef,
+        routine: RoutineId,
+        arguments: Vec<Value>,
+    ) -> Result<Value> {
         let result = self.call_with(Some(who), None, routine, arguments, None)?;
         self.decide(result)
     }
 
-    pub(super) fn call_expr(&mut self, call: &Call, frame: &mut Frame, at: &Span) -> Result<Operand> {
+    pub(super) fn call_expr(
+        &mut self,
+        call: &Call,
+        frame: &mut Frame,
+        at: &Span,
+    ) -> Result<Operand> {
         let arguments = &call.arguments;
         let found = match &call.callee {
             Callee::Routine(routine) => Found::Routine(frame.subject.cloned(), None, *routine),
-            Callee::OwnRoutine(routine) => Found::Routine(frame.subject.cloned(), frame.own.cloned(), *routine),
+            Callee::OwnRoutine(routine) => {
+                Found::Routine(frame.subject.cloned(), frame.own.cloned(), *routine)
+            }
             Callee::Member { of, name, pack } => {
                 let of = self.rolled(of, frame)?;
                 self.find_member(&of, name, *pack, frame.subject)?
             }
             Callee::Value(expr) => self.find(expr, frame)?,
             Callee::Old => {
-                let Old::Body(versions @ [.., last]) = frame.old else { return Err(nothing_before()) };
-                let given = self.arguments(arguments, &last.parameters, "old", frame.subject, frame)?;
-                let arguments = self.complete(given, &last.parameters, "old", frame.subject, frame.own)?;
+                let Old::Body(versions @ [.., last]) = frame.old else {
+                    return Err(nothing_before());
+                };
+                let given =
+                    self.arguments(arguments, &last.parameters, "old", frame.subject, frame)?;
+                let arguments =
+                    self.complete(given, &last.parameters, "old", frame.subject, frame.own)?;
                 return self.old_body(versions, arguments, frame, at);
             }
             Callee::Function(function) => return self.function(*function, arguments, frame),
-            Callee::Builtin { builtin, on, .. } => return Ok(self.builtin_expr(*builtin, on.as_ref(), arguments, frame)?.into()),
+            Callee::Builtin { builtin, on, .. } => {
+                return Ok(self.builtin_expr(*builtin, on.as_ref(), arguments, frame)?.into());
+            }
         };
         let Found::Routine(who, own, routine) = found else {
             let callee = self.fetch(found, None, Some(at))?;
@@ -76,18 +96,34 @@ impl<'r> Machine<'r> {
         let versions = self.versions(routine, who, own)?;
         let parameters = parameters(&versions);
         if arguments.len() > parameters.len() {
-            return Err(wrong_arguments(&self.rules[routine].name.text, parameters, "was given too much"));
+            return Err(wrong_arguments(
+                &self.rules[routine].name.text,
+                parameters,
+                "was given too much",
+            ));
         }
         let mut given = vec![None; parameters.len()];
         for ((slot, parameter), value) in given.iter_mut().zip(parameters).zip(arguments) {
-            *slot = Some(self.fit(value.into(), parameter.ty.as_ref(), &parameter.name.text, who)?);
+            *slot =
+                Some(self.fit(value.into(), parameter.ty.as_ref(), &parameter.name.text, who)?);
         }
         self.invoke(Invocation { who, own, routine, versions: &versions }, given, at)
     }
 
-    fn invoke(&mut self, call: Invocation, given: Vec<Option<Operand>>, at: Option<&Span>) -> Result<Operand> {
+    fn invoke(
+        &mut self,
+        call: Invocation,
+        given: Vec<Option<Operand>>,
+        at: Option<&Span>,
+    ) -> Result<Operand> {
         let routine = &self.rules[call.routine];
-        let arguments = self.complete(given, parameters(call.versions), &routine.name.text, call.who, call.own)?;
+        let arguments = self.complete(
+            given,
+            parameters(call.versions),
+            &routine.name.text,
+            call.who,
+            call.own,
+        )?;
         let label = self.tracing().then(|| self.call_label(call, &arguments));
         let run = |m: &mut Self| {
             if routine.is_action {
@@ -98,7 +134,9 @@ impl<'r> Machine<'r> {
                 m.in_mode(mode, |m| m.ask_rule(call, arguments))
             }
         };
-        let step = |_: &Self, result: &Operand| version_step(label.unwrap_or_default(), call.versions).showing(result);
+        let step = |_: &Self, result: &Operand| {
+            version_step(label.unwrap_or_default(), call.versions).showing(result)
+        };
         self.deeper(|m| m.traced(run, step)).map_err(|error| {
             let sort = if routine.is_action { "action" } else { "rule" };
             self.through(error, at, || format!("the {sort} `{}`", routine.name))
@@ -106,7 +144,12 @@ impl<'r> Machine<'r> {
     }
 
     /// Adds to an error the step by which it was reached.
-    pub(in crate::eval) fn through(&self, mut error: Box<Diagnostic>, at: Option<&Span>, what: impl FnOnce() -> String) -> Box<Diagnostic> {
+    pub(in crate::eval) fn through(
+        &self,
+        mut error: Box<Diagnostic>,
+        at: Option<&Span>,
+        what: impl FnOnce() -> String,
+    ) -> Box<Diagnostic> {
         if let (Some(at), Some(span), None) = (at, &error.span, &self.state.signal)
             && span != at
         {
@@ -116,9 +159,18 @@ impl<'r> Machine<'r> {
     }
 
     /// Runs the last of these bodies.
-    pub(super) fn body(&mut self, versions: &[Arc<Implementation>], who: Option<&CharRef>, own: Option<&DefRef>, locals: Vec<Operand>) -> Result<Operand> {
+    pub(super) fn body(
+        &mut self,
+        versions: &[Arc<Implementation>],
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+        locals: Vec<Operand>,
+    ) -> Result<Operand> {
         let Some((version, before)) = versions.split_last() else { return Err(nothing_before()) };
-        self.run_body(&version.body, &mut Frame { subject: who, own, old: Old::Body(before), locals })
+        self.run_body(
+            &version.body,
+            &mut Frame { subject: who, own, old: Old::Body(before), locals },
+        )
     }
 
     pub(in crate::eval) fn run_body(&mut self, body: &Body, frame: &mut Frame) -> Result<Operand> {
@@ -128,14 +180,27 @@ impl<'r> Machine<'r> {
         }
     }
 
-    pub(super) fn old_body(&mut self, versions: &[Arc<Implementation>], arguments: Vec<Operand>, frame: &Frame, at: &Span) -> Result<Operand> {
+    pub(super) fn old_body(
+        &mut self,
+        versions: &[Arc<Implementation>],
+        arguments: Vec<Operand>,
+        frame: &Frame,
+        at: &Span,
+    ) -> Result<Operand> {
         let run = |m: &mut Self| m.body(versions, frame.subject, frame.own, arguments);
-        let step = |_: &Self, result: &Operand| version_step("old".into(), versions).showing(result);
-        self.deeper(|m| m.traced(run, step)).map_err(|error| self.through(error, Some(at), || "`old`".into()))
+        let step =
+            |_: &Self, result: &Operand| version_step("old".into(), versions).showing(result);
+        self.deeper(|m| m.traced(run, step))
+            .map_err(|error| self.through(error, Some(at), || "`old`".into()))
     }
 
     /// The bodies of a routine, with those that a definition lays over them.
-    fn versions(&mut self, routine: RoutineId, who: Option<&CharRef>, own: Option<&DefRef>) -> Result<Cow<'r, [Arc<Implementation>]>> {
+    fn versions(
+        &mut self,
+        routine: RoutineId,
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+    ) -> Result<Cow<'r, [Arc<Implementation>]>> {
         let mut versions = Cow::Borrowed(&self.rules[routine].versions[..]);
         let Some(own) = own else { return Ok(versions) };
         for inherited in self.clauses(Some(own.id())).iter() {
@@ -150,7 +215,14 @@ impl<'r> Machine<'r> {
     }
 
     /// Evaluates arguments in the order written, and puts each in its parameter's place.
-    fn arguments(&mut self, arguments: &[Argument], parameters: &[Parameter], callee: &str, who: Option<&CharRef>, frame: &mut Frame) -> Result<Vec<Option<Operand>>> {
+    fn arguments(
+        &mut self,
+        arguments: &[Argument],
+        parameters: &[Parameter],
+        callee: &str,
+        who: Option<&CharRef>,
+        frame: &mut Frame,
+    ) -> Result<Vec<Option<Operand>>> {
         let mut given: Vec<Option<Operand>> = vec![None; parameters.len()];
         for argument in arguments {
             let span = &argument.value.span;
@@ -168,19 +240,36 @@ impl<'r> Machine<'r> {
             };
             let Parameter { name, ty, .. } = &parameters[place];
             let operand = self.operand(&argument.value, frame)?;
-            given[place] = Some(self.fit(operand, ty.as_ref(), &name.text, who).map_err(|error| error.at(span))?);
+            given[place] = Some(
+                self.fit(operand, ty.as_ref(), &name.text, who).map_err(|error| error.at(span))?,
+            );
         }
         Ok(given)
     }
 
     /// Fills in the defaults.
-    fn complete(&mut self, given: Vec<Option<Operand>>, parameters: &[Parameter], callee: &str, who: Option<&CharRef>, own: Option<&DefRef>) -> Result<Vec<Operand>> {
+    fn complete(
+        &mut self,
+        given: Vec<Option<Operand>>,
+        parameters: &[Parameter],
+        callee: &str,
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+    ) -> Result<Vec<Operand>> {
         let mut frame = Frame::new(who, own);
         for (place, (given, parameter)) in given.into_iter().zip(parameters).enumerate() {
             let operand = match (given, &parameter.default) {
                 (Some(operand), _) => operand,
-                (None, Some(default)) => self.deeper(|m| m.stored(default, parameter.ty.as_ref(), &parameter.name.text, &mut frame))?,
-                (None, None) => return Err(wrong_arguments(callee, parameters, &format!("needs `{}`", parameter.name))),
+                (None, Some(default)) => self.deeper(|m| {
+                    m.stored(default, parameter.ty.as_ref(), &parameter.name.text, &mut frame)
+                })?,
+                (None, None) => {
+                    return Err(wrong_arguments(
+                        callee,
+                        parameters,
+                        &format!("needs `{}`", parameter.name),
+                    ));
+                }
             };
             frame.locals.truncate(place);
             frame.locals.push(operand);
@@ -189,7 +278,12 @@ impl<'r> Machine<'r> {
     }
 
     /// `hero(level = 9)`, `Air_Fist(n = 3)` or `Language("Elvish")`.
-    fn suppose(&mut self, callee: &Value, arguments: &[Argument], frame: &mut Frame) -> Result<Value> {
+    fn suppose(
+        &mut self,
+        callee: &Value,
+        arguments: &[Argument],
+        frame: &mut Frame,
+    ) -> Result<Value> {
         match callee {
             Value::Character(who) => {
                 let bases = arguments.iter().map(|argument| self.named_base(None, argument, frame));
@@ -223,7 +317,12 @@ impl<'r> Machine<'r> {
 
     /// `level = 9`, as a stat of a character or a definition with its value. An argument with no
     /// name is a definition's key.
-    pub(super) fn named_base(&mut self, def: Option<DefId>, argument: &Argument, frame: &mut Frame) -> Result<(StatId, Value)> {
+    pub(super) fn named_base(
+        &mut self,
+        def: Option<DefId>,
+        argument: &Argument,
+        frame: &mut Frame,
+    ) -> Result<(StatId, Value)> {
         let at = |error: Box<Diagnostic>| error.at(&argument.value.span);
         let stat = match &argument.name {
             Some(name) => self.stat_called(def, name),
@@ -260,7 +359,8 @@ impl<'r> Machine<'r> {
             Operand::Known(value) => value.to_string(),
             Operand::Undecided(_) => "?".into(),
         });
-        let own = call.own.map(|def| format!("{}.", def.head.name.identifier())).unwrap_or_default();
+        let own =
+            call.own.map(|def| format!("{}.", def.head.name.identifier())).unwrap_or_default();
         format!("{own}{}({})", self.rules[call.routine].name, shown.collect::<Vec<_>>().join(", "))
     }
 }

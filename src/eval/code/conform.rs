@@ -12,7 +12,13 @@ use crate::value::{DefRef, Dice, Face, Value};
 
 impl Machine<'_> {
     /// Makes an operand fit for a local or a parameter.
-    pub(in crate::eval) fn fit(&mut self, operand: Operand, ty: Option<&Type>, name: &str, subject: Option<&CharRef>) -> Result<Operand> {
+    pub(in crate::eval) fn fit(
+        &mut self,
+        operand: Operand,
+        ty: Option<&Type>,
+        name: &str,
+        subject: Option<&CharRef>,
+    ) -> Result<Operand> {
         let Some(ty) = ty else { return self.throw(operand) };
         let operand = if ty.keeps_dice() { operand } else { self.throw(operand)? };
         if operand.is_number() && (ty.keeps_dice() || ty.0.contains(&TypeOption::Number)) {
@@ -26,7 +32,11 @@ impl Machine<'_> {
     pub(in crate::eval) fn as_base(&mut self, stat: StatId, value: Value) -> Result<Value> {
         let declared = &self.rules[stat];
         let keeps_dice = declared.ty.as_ref().is_some_and(Type::keeps_dice);
-        if keeps_dice || matches!(declared.role, Role::Derived) { Ok(value) } else { self.roll(value) }
+        if keeps_dice || matches!(declared.role, Role::Derived) {
+            Ok(value)
+        } else {
+            self.roll(value)
+        }
     }
 
     pub(in crate::eval) fn conform_stat(&mut self, stat: StatId, value: Value) -> Result<Value> {
@@ -37,7 +47,13 @@ impl Machine<'_> {
         }
     }
 
-    fn conform(&mut self, value: Value, ty: &Type, name: &str, subject: Option<&CharRef>) -> Result<Value> {
+    fn conform(
+        &mut self,
+        value: Value,
+        ty: &Type,
+        name: &str,
+        subject: Option<&CharRef>,
+    ) -> Result<Value> {
         for option in ty.0.iter() {
             match (option, &value) {
                 (TypeOption::Literal(literal), Value::Text(_)) => {
@@ -46,7 +62,9 @@ impl Machine<'_> {
                         return Ok(declared);
                     }
                 }
-                (TypeOption::Kind { kind, held, .. }, Value::Definition(def)) if self.rules.is_a(def.id(), *kind) => {
+                (TypeOption::Kind { kind, held, .. }, Value::Definition(def))
+                    if self.rules.is_a(def.id(), *kind) =>
+                {
                     if let Some(who) = def.owner().or(subject).filter(|_| *held)
                         && !self.untraced(|m| m.has(who, def))?
                     {
@@ -68,9 +86,10 @@ impl Machine<'_> {
         }
         let wants_unit = ty.0.iter().any(|option| matches!(option, TypeOption::Dimension(_)));
         let (code, help) = match &value {
-            Value::Number(_) | Value::Quantity(..) if wants_unit => {
-                (Code::WrongUnit, "Write it with a unit of that sort, such as `30 ft`, `2 hours` or `35%`.")
-            }
+            Value::Number(_) | Value::Quantity(..) if wants_unit => (
+                Code::WrongUnit,
+                "Write it with a unit of that sort, such as `30 ft`, `2 hours` or `35%`.",
+            ),
             Value::Dice(_) => (Code::WrongType, "To let it hold dice, give it the type `dice`."),
             _ => (Code::WrongType, "Give it a value of that type."),
         };
@@ -88,7 +107,8 @@ impl Machine<'_> {
 
     /// A list of definitions, or a single one.
     pub(in crate::eval) fn as_definitions(&self, value: &Value) -> Result<Vec<DefRef>> {
-        let items = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
+        let items =
+            if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
         items.iter().map(|item| self.as_definition(item)).collect()
     }
 
@@ -133,7 +153,9 @@ fn plainly_is(option: &TypeOption, value: &Value) -> bool {
         | (TypeOption::Record, Value::Record(_))
         | (TypeOption::Character, Value::Character(_)) => true,
         (TypeOption::Dimension(_), Value::Number(number)) => number.is_zero(),
-        (TypeOption::Dimension(dimension), Value::Quantity(_, unit)) => unit.dimension == *dimension,
+        (TypeOption::Dimension(dimension), Value::Quantity(_, unit)) => {
+            unit.dimension == *dimension
+        }
         (TypeOption::Dimension(dimension), Value::Dice(dice)) => {
             matches!(&**dice, Dice::Closed(_, Face::Quantity(unit)) if unit.dimension == *dimension)
         }

@@ -10,7 +10,11 @@ use crate::syntax::ast::Timing;
 use crate::value::{DefRef, Value};
 
 impl Machine<'_> {
-    pub(in crate::eval) fn hooked(&mut self, call: Invocation, mut locals: Vec<Operand>) -> Result<Operand> {
+    pub(in crate::eval) fn hooked(
+        &mut self,
+        call: Invocation,
+        mut locals: Vec<Operand>,
+    ) -> Result<Operand> {
         let roster = self.roster(call.who)?;
         let hooks = roster.hooks(call.routine);
         self.run_hooks(hooks, Timing::Before, call, &mut locals)?;
@@ -30,15 +34,30 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn run_hooks(&mut self, hooks: &[Source], when: Timing, call: Invocation, locals: &mut Vec<Operand>) -> Result<()> {
+    fn run_hooks(
+        &mut self,
+        hooks: &[Source],
+        when: Timing,
+        call: Invocation,
+        locals: &mut Vec<Operand>,
+    ) -> Result<()> {
         for hook in hooks.iter().filter(|hook| timing(hook) == Some(when)) {
-            let label = |m: &Self| format!("{when} {}{}", m.rules[call.routine].name, m.origin_label(hook.holder));
+            let label = |m: &Self| {
+                format!("{when} {}{}", m.rules[call.routine].name, m.origin_label(hook.holder))
+            };
             for own in self.applying(hook, call.who, label)? {
                 let run = |m: &mut Self| m.run_hook(hook, own.as_ref(), call, locals);
-                let step = |m: &Self, result: &Operand| Step::new(label(m), &hook.clause.span).showing(result);
+                let step = |m: &Self, result: &Operand| {
+                    Step::new(label(m), &hook.clause.span).showing(result)
+                };
                 self.deeper(|m| m.traced(run, step)).map_err(|error| {
-                    let first_line = hook.clause.span.part(0, hook.clause.span.text().find(['{', '\n']).unwrap_or_default());
-                    self.through(error, Some(&first_line.trim()), || format!("the hook {}", label(self)))
+                    let first_line = hook
+                        .clause
+                        .span
+                        .part(0, hook.clause.span.text().find(['{', '\n']).unwrap_or_default());
+                    self.through(error, Some(&first_line.trim()), || {
+                        format!("the hook {}", label(self))
+                    })
                 })?;
             }
         }
@@ -46,8 +65,16 @@ impl Machine<'_> {
     }
 
     /// Gives back the result as an `after` hook leaves it.
-    fn run_hook(&mut self, hook: &Source, own: Option<&DefRef>, call: Invocation, locals: &mut Vec<Operand>) -> Result<Operand> {
-        let ClauseKind::Hook { timing, body, .. } = &hook.clause.kind else { return Ok(Operand::default()) };
+    fn run_hook(
+        &mut self,
+        hook: &Source,
+        own: Option<&DefRef>,
+        call: Invocation,
+        locals: &mut Vec<Operand>,
+    ) -> Result<Operand> {
+        let ClauseKind::Hook { timing, body, .. } = &hook.clause.kind else {
+            return Ok(Operand::default());
+        };
         let (count, is_after) = (locals.len(), *timing == Timing::After);
         let mut frame = Frame::new(call.who, own);
         frame.locals = std::mem::take(locals);
@@ -76,7 +103,12 @@ impl Machine<'_> {
             return Ok(locals.last().cloned().unwrap_or_default());
         }
         for (local, parameter) in locals.iter_mut().zip(parameters(call.versions)) {
-            let fitted = self.fit(std::mem::take(local), parameter.ty.as_ref(), &parameter.name.text, call.who);
+            let fitted = self.fit(
+                std::mem::take(local),
+                parameter.ty.as_ref(),
+                &parameter.name.text,
+                call.who,
+            );
             *local = fitted.map_err(|error| error.at(&hook.clause.span))?;
         }
         Ok(Operand::default())

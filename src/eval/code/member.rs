@@ -36,7 +36,12 @@ impl Machine<'_> {
         self.decide(operand)
     }
 
-    pub(super) fn read(&mut self, expr: &Expr, facet: Option<Facet>, frame: &mut Frame) -> Result<Operand> {
+    pub(super) fn read(
+        &mut self,
+        expr: &Expr,
+        facet: Option<Facet>,
+        frame: &mut Frame,
+    ) -> Result<Operand> {
         if let (ExprKind::Stat(stat), None) = (&expr.kind, facet) {
             return Ok(self.stat_at(frame.subject, None, *stat, None, Some(&expr.span))?.into());
         }
@@ -47,7 +52,9 @@ impl Machine<'_> {
     pub(super) fn find(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Found> {
         match &expr.kind {
             ExprKind::Stat(stat) => Ok(Found::Stat(frame.subject.cloned(), None, *stat)),
-            ExprKind::OwnStat(stat) => Ok(Found::Stat(frame.subject.cloned(), frame.own.cloned(), *stat)),
+            ExprKind::OwnStat(stat) => {
+                Ok(Found::Stat(frame.subject.cloned(), frame.own.cloned(), *stat))
+            }
             ExprKind::Member { of, name, pack } => {
                 let exact = matches!(of.kind, ExprKind::Own);
                 match self.rolled(of, frame)? {
@@ -58,7 +65,9 @@ impl Machine<'_> {
             ExprKind::Element { element, name, pack, otherwise } => {
                 let element = self.decide(frame.get(*element))?;
                 match otherwise {
-                    Some(outside) if !self.has_member(&element, name, *pack) => self.find(outside, frame),
+                    Some(outside) if !self.has_member(&element, name, *pack) => {
+                        self.find(outside, frame)
+                    }
                     _ => self.find_member(&element, name, *pack, frame.subject),
                 }
             }
@@ -66,15 +75,22 @@ impl Machine<'_> {
         }
     }
 
-    pub(in crate::eval) fn fetch(&mut self, found: Found, facet: Option<Facet>, at: Option<&Span>) -> Result<Operand> {
+    pub(in crate::eval) fn fetch(
+        &mut self,
+        found: Found,
+        facet: Option<Facet>,
+        at: Option<&Span>,
+    ) -> Result<Operand> {
         let value = match found {
             Found::Stat(who, def, stat) if self.has_facet(stat, facet) => {
                 return Ok(self.stat_at(who.as_ref(), def.as_ref(), stat, facet, at)?.into());
             }
-            Found::Stat(who, def, stat) => match self.stat_at(who.as_ref(), def.as_ref(), stat, None, at)? {
-                record @ Value::Record(_) => record,
-                _ => return Err(not_a_pool(&self.rules[stat].name.text)),
-            },
+            Found::Stat(who, def, stat) => {
+                match self.stat_at(who.as_ref(), def.as_ref(), stat, None, at)? {
+                    record @ Value::Record(_) => record,
+                    _ => return Err(not_a_pool(&self.rules[stat].name.text)),
+                }
+            }
             Found::Routine(who, def, routine) => {
                 let result = self.call_with(who.as_ref(), def.as_ref(), routine, Vec::new(), at)?;
                 if facet.is_none() {
@@ -100,19 +116,35 @@ impl Machine<'_> {
     }
 
     fn has_facet(&self, stat: StatId, facet: Option<Facet>) -> bool {
-        facet != Some(Facet::Max) || matches!(self.rules[stat].role, Role::Pool { .. } | Role::Choice)
+        facet != Some(Facet::Max)
+            || matches!(self.rules[stat].role, Role::Pool { .. } | Role::Choice)
     }
 
     fn has_member(&self, of: &Value, name: &Name, pack: PackId) -> bool {
         match of {
-            Value::Definition(def) => self.rules.member(def.id(), &name.key, pack).is_some() || INTRINSICS.contains(&name.key.as_str()),
-            Value::Character(_) => name.is("name") || matches!(self.rules.meaning(&name.key, pack), Meaning::Stat(_) | Meaning::Routine(_)),
+            Value::Definition(def) => {
+                self.rules.member(def.id(), &name.key, pack).is_some()
+                    || INTRINSICS.contains(&name.key.as_str())
+            }
+            Value::Character(_) => {
+                name.is("name")
+                    || matches!(
+                        self.rules.meaning(&name.key, pack),
+                        Meaning::Stat(_) | Meaning::Routine(_)
+                    )
+            }
             Value::Record(fields) => fields.iter().any(|(field, _)| field == name),
             _ => false,
         }
     }
 
-    pub(in crate::eval) fn find_member(&mut self, of: &Value, name: &Name, pack: PackId, subject: Option<&CharRef>) -> Result<Found> {
+    pub(in crate::eval) fn find_member(
+        &mut self,
+        of: &Value,
+        name: &Name,
+        pack: PackId,
+        subject: Option<&CharRef>,
+    ) -> Result<Found> {
         match of {
             Value::Character(who) => self.find_for(Some(who), name, pack),
             Value::Definition(def) => self.find_in(&def.or_owned_by(subject), name, pack, false),
@@ -120,8 +152,13 @@ impl Machine<'_> {
                 Some(index) => Ok(Found::Field(fields.clone(), index)),
                 None => {
                     let message = format!("{of} has no part called `{name}`.");
-                    let names: Vec<String> = fields.iter().map(|(name, _)| format!("`{name}`")).collect();
-                    Err(Diagnostic::error(Code::UnknownName, message, format!("It has {}.", names.join(", "))))
+                    let names: Vec<String> =
+                        fields.iter().map(|(name, _)| format!("`{name}`")).collect();
+                    Err(Diagnostic::error(
+                        Code::UnknownName,
+                        message,
+                        format!("It has {}.", names.join(", ")),
+                    ))
                 }
             },
             Value::List(items) => {
@@ -138,7 +175,12 @@ impl Machine<'_> {
     }
 
     /// What a bare name means for a character.
-    pub(in crate::eval) fn find_for(&mut self, who: Option<&CharRef>, name: &Name, pack: PackId) -> Result<Found> {
+    pub(in crate::eval) fn find_for(
+        &mut self,
+        who: Option<&CharRef>,
+        name: &Name,
+        pack: PackId,
+    ) -> Result<Found> {
         let owned = |def: &DefRef| Value::Definition(def.or_owned_by(who));
         Ok(match self.rules.meaning(&name.key, pack) {
             Meaning::Stat(stat) => Found::Stat(who.cloned(), None, stat),
@@ -162,32 +204,49 @@ impl Machine<'_> {
     fn find_in(&mut self, def: &DefRef, name: &Name, pack: PackId, exact: bool) -> Result<Found> {
         let who = def.owner();
         let needed = || who.ok_or_else(|| no_character(&name.text));
-        let meant = |m: &mut Self, applied: bool| if exact { Ok(def.clone()) } else { m.particular(def, applied) };
+        let meant = |m: &mut Self, applied: bool| {
+            if exact { Ok(def.clone()) } else { m.particular(def, applied) }
+        };
         let value = match (self.rules.member(def.id(), &name.key, pack), name.key.as_str()) {
-            (Some(Member::Stat(stat)), _) => return Ok(Found::Stat(who.cloned(), Some(meant(self, true)?), stat)),
+            (Some(Member::Stat(stat)), _) => {
+                return Ok(Found::Stat(who.cloned(), Some(meant(self, true)?), stat));
+            }
             (Some(Member::Routine(routine)), _) => {
                 let def = meant(self, self.is_condition(def.id()))?;
                 return Ok(Found::Routine(who.cloned(), Some(def), routine));
             }
             (None, "name") => Value::Text(def.head.name.text.clone()),
-            (None, "active") => Value::Truth(who.map_or(Ok(false), |who| self.is_active(who, def, exact))?),
+            (None, "active") => {
+                Value::Truth(who.map_or(Ok(false), |who| self.is_active(who, def, exact))?)
+            }
             (None, "gained_at") => {
                 let (who, def) = (needed()?, meant(self, false)?);
                 self.explained(Some(who), Query::GainedAt(def.clone()), |m| m.gained_at(who, &def))?
             }
             (None, "time_left") => self.time_left(needed()?, def)?,
-            (None, "applier") => self.application(needed()?, def)?.applier.clone().map(Value::Character).unwrap_or_default(),
+            (None, "applier") => self
+                .application(needed()?, def)?
+                .applier
+                .clone()
+                .map(Value::Character)
+                .unwrap_or_default(),
             (None, _) => {
                 let stats = self.rules.stats_of(Some(def.id()));
                 let known = stats.iter().map(|&stat| &self.rules[stat].name);
-                let message = format!("The {} {} has no `{name}`.", def.head.kind_name, def.head.name);
+                let message =
+                    format!("The {} {} has no `{name}`.", def.head.kind_name, def.head.name);
                 return Err(unknown(message, name, known, &format!("show {}", def.head.name)));
             }
         };
         Ok(Found::Value(value))
     }
 
-    pub(super) fn index_expr(&mut self, of: &Expr, key: &Expr, frame: &mut Frame) -> Result<Operand> {
+    pub(super) fn index_expr(
+        &mut self,
+        of: &Expr,
+        key: &Expr,
+        frame: &mut Frame,
+    ) -> Result<Operand> {
         let indexed = self.eval(of, frame)?;
         let key = self.thrown(key, frame)?;
         if let (ExprKind::Kind(kind), Operand::Known(Value::Text(text))) = (&of.kind, &key) {
@@ -196,20 +255,28 @@ impl Machine<'_> {
         self.index(indexed, key, frame.subject)
     }
 
-    pub(in crate::eval) fn index(&mut self, of: Value, key: Operand, subject: Option<&CharRef>) -> Result<Operand> {
+    pub(in crate::eval) fn index(
+        &mut self,
+        of: Value,
+        key: Operand,
+        subject: Option<&CharRef>,
+    ) -> Result<Operand> {
         if let Value::Dice(dice) = &of
             && let Dice::Table { table, subject, .. } = &**dice
         {
             return self.look_up(*table, &key, subject.as_ref());
         }
         let value = match (self.roll(of)?, self.decide(key)?) {
-            (Value::Character(who), Value::Definition(def)) => Value::Definition(def.altered(|view| {
-                view.effect = view.effect.filter(|_| view.owner.as_ref() == Some(&who));
-                view.owner = Some(who);
-            })),
-            (of @ (Value::Character(_) | Value::Record(_) | Value::Definition(_)), Value::Text(text)) => {
-                self.member(&of, &Name::new(&text), subject)?
+            (Value::Character(who), Value::Definition(def)) => {
+                Value::Definition(def.altered(|view| {
+                    view.effect = view.effect.filter(|_| view.owner.as_ref() == Some(&who));
+                    view.owner = Some(who);
+                }))
             }
+            (
+                of @ (Value::Character(_) | Value::Record(_) | Value::Definition(_)),
+                Value::Text(text),
+            ) => self.member(&of, &Name::new(&text), subject)?,
             (Value::List(items), key) => items[position(&items, &key)?].clone(),
             (of, key) => {
                 return Err(Diagnostic::error(
@@ -237,7 +304,12 @@ pub(super) fn position(items: &[Value], key: &Value) -> Result<usize> {
 }
 
 /// A name that is none of `known`; `command` is how to see those.
-pub(super) fn unknown<'a>(message: String, name: &Name, known: impl IntoIterator<Item = &'a Name>, command: &str) -> Box<Diagnostic> {
+pub(super) fn unknown<'a>(
+    message: String,
+    name: &Name,
+    known: impl IntoIterator<Item = &'a Name>,
+    command: &str,
+) -> Box<Diagnostic> {
     let help = match nearest(&name.key, known) {
         Some(near) => format!("Did you mean `{}`?", near.identifier()),
         None => format!("At the prompt, `{command}` shows what there is."),

@@ -52,7 +52,12 @@ impl Machine<'_> {
     }
 
     /// Evaluates an expression and reads it as one sort of thing.
-    pub(super) fn rolled_as<T>(&mut self, expr: &Expr, frame: &mut Frame, read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
+    pub(super) fn rolled_as<T>(
+        &mut self,
+        expr: &Expr,
+        frame: &mut Frame,
+        read: impl FnOnce(&Value) -> Result<T>,
+    ) -> Result<T> {
         read(&self.rolled(expr, frame)?).map_err(|error| error.at(&expr.span))
     }
 
@@ -63,7 +68,8 @@ impl Machine<'_> {
             ExprKind::Local(local) => Ok(frame.get(*local)),
             _ => with_stack(|| self.compound(expr, frame)),
         });
-        result.map_err(|error| if self.state.signal.is_some() { error } else { error.at(&expr.span) })
+        result
+            .map_err(|error| if self.state.signal.is_some() { error } else { error.at(&expr.span) })
     }
 
     fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
@@ -77,12 +83,17 @@ impl Machine<'_> {
                 self.charged(list)?
             }
             ExprKind::Record(fields) => {
-                let fields = fields.iter().map(|(name, field)| Ok((name.clone(), self.rolled(field, frame)?)));
+                let fields = fields
+                    .iter()
+                    .map(|(name, field)| Ok((name.clone(), self.rolled(field, frame)?)));
                 let record = Value::record(fields.collect::<Result<_>>()?)?;
                 self.charged(record)?
             }
 
-            ExprKind::Stat(_) | ExprKind::OwnStat(_) | ExprKind::Element { .. } | ExprKind::Member { .. } => {
+            ExprKind::Stat(_)
+            | ExprKind::OwnStat(_)
+            | ExprKind::Element { .. }
+            | ExprKind::Member { .. } => {
                 return self.read(expr, None, frame);
             }
             ExprKind::Facet(inner, facet) => return self.read(inner, Some(*facet), frame),
@@ -93,7 +104,9 @@ impl Machine<'_> {
             ExprKind::Old => return self.old(frame, &expr.span),
             ExprKind::Everyone => {
                 self.depend_on(Reach::World);
-                self.charged(Value::List(self.world().everyone.iter().cloned().map(Value::Character).collect()))?
+                self.charged(Value::List(
+                    self.world().everyone.iter().cloned().map(Value::Character).collect(),
+                ))?
             }
             ExprKind::Index(of, key) => return self.index_expr(of, key, frame),
             ExprKind::Lookup(table, key) => {
@@ -114,7 +127,9 @@ impl Machine<'_> {
                 let (left, right) = (self.operand(left, frame)?, self.operand(right, frame)?);
                 return self.combine(*operator, left, right);
             }
-            ExprKind::Where { list, element, filter } => self.filter(list, *element, filter, frame)?,
+            ExprKind::Where { list, element, filter } => {
+                self.filter(list, *element, filter, frame)?
+            }
             ExprKind::By { of, rows, .. } => self.by(of, rows, frame)?,
             _ => return self.statement(expr, frame),
         };
@@ -138,7 +153,7 @@ impl Machine<'_> {
                 Value::Character(who) => Value::Character(self.known_as(&who)),
                 other => other,
             };
-            text = self.charged(Value::text(text.plain() + &value.plain())?)?;
+            text = self.charged(Value::text(text.plain() + value.plain().as_str())?)?;
         }
         Ok(text)
     }
@@ -150,7 +165,13 @@ impl Machine<'_> {
         self.state.caches.kinds.entry(kind).or_insert_with(list).clone()
     }
 
-    fn filter(&mut self, list: &Expr, element: Local, filter: &Expr, frame: &mut Frame) -> Result<Value> {
+    fn filter(
+        &mut self,
+        list: &Expr,
+        element: Local,
+        filter: &Expr,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         let all = self.rolled(list, frame)?;
         let mut kept = EcoVec::new();
         for item in all.items().map_err(|error| error.at(&list.span))? {
@@ -167,7 +188,10 @@ impl Machine<'_> {
         match (rows[..rows.partition_point(|(from, _)| *from <= reached)].last(), rows.first()) {
             (Some((from, row)), _) => self.traced(
                 |m| m.eval(row, frame),
-                |_, value| Step::new(format!("by {}, row {from}", excerpt(&of.span)), &row.span).giving(value),
+                |_, value| {
+                    Step::new(format!("by {}, row {from}", excerpt(&of.span)), &row.span)
+                        .giving(value)
+                },
             ),
             (None, Some((_, first))) => Ok(self.untraced(|m| m.eval(first, frame))?.zero_like()),
             (None, None) => Ok(0.into()),
@@ -179,7 +203,8 @@ impl Machine<'_> {
             Old::Base(bases, below) => Ok(self.base(bases, below)?.into()),
             Old::Row(table, layers, key) => self.row(table, layers, key, frame.subject),
             Old::Body(versions) => {
-                let arguments = (0..call::parameters(versions).len()).map(|local| frame.get(local)).collect();
+                let arguments =
+                    (0..call::parameters(versions).len()).map(|local| frame.get(local)).collect();
                 self.old_body(versions, arguments, frame, at)
             }
             Old::Nothing => Err(nothing_before()),
@@ -202,7 +227,11 @@ pub(super) fn size(value: &Value) -> usize {
 }
 
 pub(super) fn nothing_before() -> Box<Diagnostic> {
-    Diagnostic::error(Code::NotAllowedHere, "`old` means what stood before, and here nothing did.", "Write the value out in full.")
+    Diagnostic::error(
+        Code::NotAllowedHere,
+        "`old` means what stood before, and here nothing did.",
+        "Write the value out in full.",
+    )
 }
 
 pub(super) fn subject<'f>(frame: &Frame<'f>, what: &str) -> Result<&'f CharRef> {

@@ -7,7 +7,7 @@ use crate::eval::trace::excerpt;
 use crate::eval::{How, Machine, Mode};
 use crate::ruleset::{Builtin, Callee, Clause, ClauseKind, Expr, ExprKind, Requirement};
 use crate::syntax::ast::Operator;
-use crate::value::{self, DefRef, Value};
+use crate::value::{self, DefRef};
 
 impl Machine<'_> {
     /// The requirements of a definition that a character does not meet.
@@ -30,9 +30,18 @@ impl Machine<'_> {
     }
 
     /// Refuses unless the requirements hold: all of them, or only those in `when active`.
-    pub(in crate::eval) fn check_requirements(&mut self, who: &CharRef, def: &DefRef, all: bool) -> Result<()> {
+    pub(in crate::eval) fn check_requirements(
+        &mut self,
+        who: &CharRef,
+        def: &DefRef,
+        all: bool,
+    ) -> Result<()> {
         let own = def.or_owned_by(Some(who));
-        let unmet = self.untraced(|m| m.failing(who, Some(&own), |clause| required(clause).filter(|_| all || clause.needs_active())))?;
+        let unmet = self.untraced(|m| {
+            m.failing(who, Some(&own), |clause| {
+                required(clause).filter(|_| all || clause.needs_active())
+            })
+        })?;
         let mut unmet = unmet.into_iter();
         let Some(first) = unmet.next() else { return Ok(()) };
         Err(unmet.fold(first, |first, other| match &other.span {
@@ -41,16 +50,27 @@ impl Machine<'_> {
         }))
     }
 
-    fn failing(&mut self, who: &CharRef, own: Option<&DefRef>, pick: impl Fn(&Clause) -> Option<&Requirement>) -> Result<Vec<Box<Diagnostic>>> {
+    fn failing(
+        &mut self,
+        who: &CharRef,
+        own: Option<&DefRef>,
+        pick: impl Fn(&Clause) -> Option<&Requirement>,
+    ) -> Result<Vec<Box<Diagnostic>>> {
         let mut failing = Vec::new();
         for inherited in self.clauses(own.map(DefRef::id)).iter() {
             let clause = &inherited.clause;
             let Some(requirement) = pick(clause) else { continue };
             let mut frame = Frame::new(Some(who), own);
             self.in_mode(Mode::Deriving, |m| -> Result<()> {
-                if m.false_guard(clause, Some(who), own)?.is_none() && !m.condition(&requirement.condition, &mut frame)? {
+                if m.false_guard(clause, Some(who), own)?.is_none()
+                    && !m.condition(&requirement.condition, &mut frame)?
+                {
                     let fallback = match own {
-                        Some(def) => format!("{} does not meet a requirement of {}.", m.called(who), def.head.name),
+                        Some(def) => format!(
+                            "{} does not meet a requirement of {}.",
+                            m.called(who),
+                            def.head.name
+                        ),
                         None => format!("{} is not as the rules expect.", m.called(who)),
                     };
                     failing.push(m.shortfall(Code::Refused, requirement, &fallback, &mut frame)?);
@@ -70,11 +90,18 @@ impl Machine<'_> {
 
     pub(super) fn assert(&mut self, requirement: &Requirement, frame: &mut Frame) -> Result<()> {
         let condition = &requirement.condition;
-        let ExprKind::Binary(operator @ (Operator::Compare(_) | Operator::In), left, right) = &condition.kind else {
+        let ExprKind::Binary(operator @ (Operator::Compare(_) | Operator::In), left, right) =
+            &condition.kind
+        else {
             if self.condition(condition, frame)? {
                 return Ok(());
             }
-            return Err(self.shortfall(Code::AssertionFailed, requirement, "This should be true, and is false.", frame)?);
+            return Err(self.shortfall(
+                Code::AssertionFailed,
+                requirement,
+                "This should be true, and is false.",
+                frame,
+            )?);
         };
         let (left, right) = (self.rolled(left, frame)?, self.rolled(right, frame)?);
         let holds = value::binary(*operator, &left, &right).and_then(|holds| holds.truth());
@@ -90,7 +117,13 @@ impl Machine<'_> {
         Err(Diagnostic::error(Code::AssertionFailed, message, help).at(&condition.span))
     }
 
-    fn shortfall(&mut self, code: Code, requirement: &Requirement, fallback: &str, frame: &mut Frame) -> Result<Box<Diagnostic>> {
+    fn shortfall(
+        &mut self,
+        code: Code,
+        requirement: &Requirement,
+        fallback: &str,
+        frame: &mut Frame,
+    ) -> Result<Box<Diagnostic>> {
         let condition = &requirement.condition;
         let message = match &requirement.message {
             Some(message) => self.rolled(message, frame)?.plain(),
@@ -98,8 +131,14 @@ impl Machine<'_> {
         };
         let mut facts = Vec::new();
         self.untraced(|m| m.in_mode(Mode::Deriving, |m| m.facts(condition, frame, &mut facts)))?;
-        let but = if facts.is_empty() { String::new() } else { format!(", but {}", facts.join(" and ")) };
-        Ok(Diagnostic::error(code, message, format!("It needs `{}`{but}.", excerpt(&condition.span))).at(&condition.span))
+        let but =
+            if facts.is_empty() { String::new() } else { format!(", but {}", facts.join(" and ")) };
+        Ok(Diagnostic::error(
+            code,
+            message,
+            format!("It needs `{}`{but}.", excerpt(&condition.span)),
+        )
+        .at(&condition.span))
     }
 
     /// The values of the names in a condition, as far as they can be read without rolling.
@@ -110,12 +149,19 @@ impl Machine<'_> {
                 Callee::Function(function) => !function.keeps_dice(),
                 _ => true,
             },
-            ExprKind::Stat(_) | ExprKind::OwnStat(_) | ExprKind::Local(_) | ExprKind::Member { .. } | ExprKind::Facet(..) => true,
+            ExprKind::Stat(_)
+            | ExprKind::OwnStat(_)
+            | ExprKind::Local(_)
+            | ExprKind::Member { .. }
+            | ExprKind::Facet(..) => true,
             ExprKind::Where { .. } | ExprKind::Block(_) => return Ok(()),
             _ => false,
         };
         if !is_name {
-            return expr.children().into_iter().try_for_each(|child| self.facts(child, frame, facts));
+            return expr
+                .children()
+                .into_iter()
+                .try_for_each(|child| self.facts(child, frame, facts));
         }
         if let Ok(value) = self.attempt(|m| m.eval(expr, frame))? {
             let fact = format!("`{}` is {value}", excerpt(&expr.span));

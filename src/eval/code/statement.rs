@@ -25,7 +25,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn statement(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Operand> {
-        let step = |_: &Self, operand: &Operand| Step::new(excerpt(&expr.span), &expr.span).showing(operand);
+        let step = |_: &Self, operand: &Operand| {
+            Step::new(excerpt(&expr.span), &expr.span).showing(operand)
+        };
         match &expr.kind {
             ExprKind::Block(statements) => {
                 let mut last = Operand::default();
@@ -37,14 +39,18 @@ impl Machine<'_> {
             ExprKind::If { condition, then, otherwise } => {
                 let holds = self.traced(
                     |m| m.condition(condition, frame),
-                    |_, holds| Step::new(format!("if {}", excerpt(&condition.span)), &condition.span).giving(&Value::Truth(*holds)),
+                    |_, holds| {
+                        Step::new(format!("if {}", excerpt(&condition.span)), &condition.span)
+                            .giving(&Value::Truth(*holds))
+                    },
                 )?;
                 if let Some(branch) = if holds { Some(then) } else { otherwise.as_ref() } {
                     return self.operand(branch, frame);
                 }
             }
             ExprKind::Let { local, name, ty, value } => {
-                let operand = self.traced(|m| m.stored(value, ty.as_ref(), &name.text, frame), step)?;
+                let operand =
+                    self.traced(|m| m.stored(value, ty.as_ref(), &name.text, frame), step)?;
                 frame.set(*local, operand);
             }
             ExprKind::Assign { place, operator, ty, value } => {
@@ -117,7 +123,9 @@ impl Machine<'_> {
     fn may_act(&self, expr: &Expr) -> bool {
         let calls = match &expr.kind {
             ExprKind::Call(call) => !matches!(call.callee, crate::ruleset::Callee::Function(_)),
-            ExprKind::Member { name, .. } => self.rules.routines.iter().any(|routine| routine.is_action && routine.name == *name),
+            ExprKind::Member { name, .. } => {
+                self.rules.routines.iter().any(|routine| routine.is_action && routine.name == *name)
+            }
             ExprKind::Block(_) | ExprKind::Old => true,
             _ => false,
         };

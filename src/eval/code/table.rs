@@ -19,7 +19,11 @@ impl<'r> Machine<'r> {
         Value::Dice(Arc::new(Dice::Table { table, name, subject: subject.cloned() }))
     }
 
-    pub(in crate::eval) fn roll_table(&mut self, table: TableId, subject: Option<&CharRef>) -> Result<Operand> {
+    pub(in crate::eval) fn roll_table(
+        &mut self,
+        table: TableId,
+        subject: Option<&CharRef>,
+    ) -> Result<Operand> {
         let declared = &self.rules[table];
         let Some(on) = &declared.on else {
             let name = declared.name.identifier();
@@ -38,22 +42,36 @@ impl<'r> Machine<'r> {
     }
 
     /// The cell for a key. Its dice stay unrolled.
-    pub(in crate::eval) fn look_up(&mut self, table: TableId, key: &Operand, subject: Option<&CharRef>) -> Result<Operand> {
+    pub(in crate::eval) fn look_up(
+        &mut self,
+        table: TableId,
+        key: &Operand,
+        subject: Option<&CharRef>,
+    ) -> Result<Operand> {
         let mode = self.state.mode.min(Mode::Asking);
         self.in_mode(mode, |m| m.row(table, m.rules[table].layers.len(), key, subject))
     }
 
     /// The cell for a key among the first so many layers.
-    pub(super) fn row(&mut self, table: TableId, layers: usize, key: &Operand, subject: Option<&CharRef>) -> Result<Operand> {
+    pub(super) fn row(
+        &mut self,
+        table: TableId,
+        layers: usize,
+        key: &Operand,
+        subject: Option<&CharRef>,
+    ) -> Result<Operand> {
         let declared = &self.rules[table];
         let Some((layer, row)) = self.find_row(table, layers, key)? else {
             let key = self.decide(key.clone())?;
             let help = match &key {
-                Value::Number(number) if !number.is_whole() => "Round it first, with `floor`, `ceil` or `round`.",
+                Value::Number(number) if !number.is_whole() => {
+                    "Round it first, with `floor`, `ceil` or `round`."
+                }
                 _ => "Add a row for it, or an `else:` row for everything not listed.",
             };
             let message = format!("The table `{}` has no row for {key}.", declared.name);
-            return Err(Diagnostic::error(Code::NoSuchItem, message, help).also(&declared.origin.name_span, "the table"));
+            return Err(Diagnostic::error(Code::NoSuchItem, message, help)
+                .also(&declared.origin.name_span, "the table"));
         };
         let replaced = if self.tracing() { self.find_row(table, layer, key)? } else { None };
         let mut frame = Frame { old: Old::Row(table, layer, key), ..Frame::new(subject, None) };
@@ -62,12 +80,20 @@ impl<'r> Machine<'r> {
             |_, cell| {
                 let label = format!("{}, row {}", declared.name, excerpt(&row.key_span));
                 let replaced = replaced.map(|(_, row)| row.key_span.to(&row.value.span));
-                Step { replaced: replaced.into_iter().collect(), ..Step::new(label, &row.key_span).showing(cell) }
+                Step {
+                    replaced: replaced.into_iter().collect(),
+                    ..Step::new(label, &row.key_span).showing(cell)
+                }
             },
         )
     }
 
-    fn find_row(&mut self, table: TableId, layers: usize, key: &Operand) -> Result<Option<(usize, &'r Row)>> {
+    fn find_row(
+        &mut self,
+        table: TableId,
+        layers: usize,
+        key: &Operand,
+    ) -> Result<Option<(usize, &'r Row)>> {
         let mut fallback = None;
         for (layer, rows) in self.rules[table].layers[..layers].iter().enumerate().rev() {
             self.spend(rows.len() / 4)?;
@@ -75,7 +101,8 @@ impl<'r> Machine<'r> {
                 let matches = match &row.key {
                     RowKey::Is(value) => self.decide(key.clone())?.equals(value),
                     RowKey::Range(low, high) => {
-                        self.within(key, Comparison::AtMost, high.as_ref())? && self.within(key, Comparison::AtLeast, low.as_ref())?
+                        self.within(key, Comparison::AtMost, high.as_ref())?
+                            && self.within(key, Comparison::AtLeast, low.as_ref())?
                     }
                     RowKey::Else => {
                         fallback = fallback.or(Some((layer, row)));
@@ -90,12 +117,18 @@ impl<'r> Machine<'r> {
         Ok(fallback)
     }
 
-    fn within(&mut self, key: &Operand, comparison: Comparison, end: Option<&Value>) -> Result<bool> {
+    fn within(
+        &mut self,
+        key: &Operand,
+        comparison: Comparison,
+        end: Option<&Value>,
+    ) -> Result<bool> {
         match (key, end) {
             (_, None) => Ok(true),
             (Operand::Known(key), Some(end)) => Ok(comparison.holds(key.order(end)?)),
             (_, Some(end)) => {
-                let answer = self.combine(Operator::Compare(comparison), key.clone(), end.clone().into())?;
+                let answer =
+                    self.combine(Operator::Compare(comparison), key.clone(), end.clone().into())?;
                 self.decide(answer)?.truth()
             }
         }

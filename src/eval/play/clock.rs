@@ -25,7 +25,11 @@ struct Tick {
 impl Machine<'_> {
     pub fn wait(&mut self, seconds: &Number) -> Result<()> {
         if seconds.is_negative() {
-            return Err(Diagnostic::error(Code::Arithmetic, "Time cannot run backwards.", "To take back a `wait`, use `undo`."));
+            return Err(Diagnostic::error(
+                Code::Arithmetic,
+                "Time cannot run backwards.",
+                "To take back a `wait`, use `undo`.",
+            ));
         }
         let (clock, place) = self.now();
         self.advance((Arithmetic::Add.apply(&clock, seconds)?, place))?;
@@ -55,14 +59,28 @@ impl Machine<'_> {
         loop {
             let (now, living) = (self.now(), self.world().living());
             let mut ticks = Vec::new();
-            let mut ends: Vec<Moment> = self.world().visitors.iter().map(|(_, time, place)| (time.clone(), self.place(*place))).collect();
+            let mut ends: Vec<Moment> = self
+                .world()
+                .visitors
+                .iter()
+                .map(|(_, time, place)| (time.clone(), self.place(*place)))
+                .collect();
             for who in &living {
                 self.spend(10)?;
                 self.untraced(|m| m.coming_ticks(who, &now, &mut ticks))?;
-                ends.extend(self.world().get(who).build.effects.iter().filter_map(|effect| self.end_of(effect)));
+                ends.extend(
+                    self.world()
+                        .get(who)
+                        .build
+                        .effects
+                        .iter()
+                        .filter_map(|effect| self.end_of(effect)),
+                );
             }
             let next = ticks.iter().map(|tick| &tick.due).chain(&ends).min();
-            let Some(due) = next.filter(|due| *due <= to).map(|due| due.max(&now).clone()) else { return Ok(()) };
+            let Some(due) = next.filter(|due| *due <= to).map(|due| due.max(&now).clone()) else {
+                return Ok(());
+            };
 
             self.move_to(&due);
             for tick in ticks.iter().filter(|tick| tick.due == due) {
@@ -70,7 +88,11 @@ impl Machine<'_> {
             }
             for who in &living {
                 let effects = &self.world().get(who).build.effects;
-                let over: Vec<_> = effects.iter().filter(|effect| self.end_of(effect).is_some_and(|end| end <= due)).map(|effect| effect.id).collect();
+                let over: Vec<_> = effects
+                    .iter()
+                    .filter(|effect| self.end_of(effect).is_some_and(|end| end <= due))
+                    .map(|effect| effect.id)
+                    .collect();
                 self.end_effects(who, true, |effect| over.contains(&effect.id))?;
             }
             for (id, time, place) in self.world().visitors.clone().iter() {
@@ -88,20 +110,34 @@ impl Machine<'_> {
             let ClauseKind::Each { period, .. } = &source.clause.kind else { continue };
             let mut owners = self.applying(source, Some(who), |_| String::new())?;
             // An effect's `when` may read its time left, and so come true by the clock alone.
-            for view in self.effects(who).into_iter().filter(|view| Some(view.id()) == source.holder) {
-                if self.effect_of(&view).is_some_and(|effect| effect.ends.is_some()) && !owners.contains(&Some(view.clone())) {
+            for view in
+                self.effects(who).into_iter().filter(|view| Some(view.id()) == source.holder)
+            {
+                if self.effect_of(&view).is_some_and(|effect| effect.ends.is_some())
+                    && !owners.contains(&Some(view.clone()))
+                {
                     owners.push(Some(view));
                 }
             }
             for own in owners {
                 let mut frame = Frame::new(Some(who), own.as_ref());
-                let every = self.in_mode(Mode::Deriving, |m| m.rolled_as(period, &mut frame, |time| time.seconds()))?;
+                let every = self.in_mode(Mode::Deriving, |m| {
+                    m.rolled_as(period, &mut frame, |time| time.seconds())
+                })?;
                 if every <= Number::ZERO {
-                    return Err(Diagnostic::error(Code::Arithmetic, "`each` needs a time greater than zero.", "Write, for example, `each 1 minute`.").at(&period.span));
+                    return Err(Diagnostic::error(
+                        Code::Arithmetic,
+                        "`each` needs a time greater than zero.",
+                        "Write, for example, `each 1 minute`.",
+                    )
+                    .at(&period.span));
                 }
                 let effect = own.as_ref().and_then(|own| self.effect_of(own));
-                let (start, place) = effect.map_or((Number::ZERO, 0), |effect| (effect.began.clone(), self.place(effect.place)));
-                let passed = Arithmetic::Divide.apply(&(&now.0 - &start), &every)?.floor().max(Number::ONE);
+                let (start, place) = effect.map_or((Number::ZERO, 0), |effect| {
+                    (effect.began.clone(), self.place(effect.place))
+                });
+                let passed =
+                    Arithmetic::Divide.apply(&(&now.0 - &start), &every)?.floor().max(Number::ONE);
                 let mut due = (&start + &(&passed * &every), place);
                 if due <= *now {
                     due.0 = &due.0 + &every;
@@ -117,7 +153,8 @@ impl Machine<'_> {
         if !self.untraced(|m| m.applying(source, Some(who), |_| String::new()))?.contains(own) {
             return Ok(());
         }
-        let label = |m: &Self| format!("each {}{}", period.span.text(), m.origin_label(source.holder));
+        let label =
+            |m: &Self| format!("each {}{}", period.span.text(), m.origin_label(source.holder));
         let run = |m: &mut Self| m.run_body(body, &mut Frame::new(Some(who), own.as_ref()));
         let ran = self.deeper(|m| m.traced(run, |m, _| Step::new(label(m), &period.span)));
         ran.map(drop).map_err(|error| self.through(error, Some(&period.span), || label(self)))

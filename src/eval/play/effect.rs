@@ -18,17 +18,35 @@ use crate::value::{DefRef, Value};
 
 impl Machine<'_> {
     pub fn effects(&self, who: &CharRef) -> Vec<DefRef> {
-        self.world().get(who).build.effects.iter().map(|effect| self.view_of_effect(who, effect)).collect()
+        self.world()
+            .get(who)
+            .build
+            .effects
+            .iter()
+            .map(|effect| self.view_of_effect(who, effect))
+            .collect()
     }
 
-    pub(in crate::eval) fn applied_among(&mut self, who: &CharRef, wanted: &[DefRef]) -> Vec<DefRef> {
+    pub(in crate::eval) fn applied_among(
+        &mut self,
+        who: &CharRef,
+        wanted: &[DefRef],
+    ) -> Vec<DefRef> {
         self.look(who);
         let mut effects = self.effects(who);
-        effects.retain(|effect| wanted.iter().any(|def| def.id() == effect.id() && same_key(def, effect)));
+        effects.retain(|effect| {
+            wanted.iter().any(|def| def.id() == effect.id() && same_key(def, effect))
+        });
         effects
     }
 
-    pub(in crate::eval) fn apply(&mut self, def: &DefRef, to: &CharRef, lasting: Option<&Value>, frame: &Frame) -> Result<()> {
+    pub(in crate::eval) fn apply(
+        &mut self,
+        def: &DefRef,
+        to: &CharRef,
+        lasting: Option<&Value>,
+        frame: &Frame,
+    ) -> Result<()> {
         self.may_write()?;
         // `apply Bless` within Bless means this Bless, at whatever power it was cast.
         let own = frame.own.filter(|own| own.id() == def.id() && own.effect().is_none());
@@ -54,11 +72,24 @@ impl Machine<'_> {
         let (began, place) = (self.world().clock.clone(), self.world().turn().map(CharRef::id));
         let ends = seconds.map(|seconds| &began + &seconds);
         let id = EffectId(self.state.stamper.advance().number());
-        let effect = Arc::new(Effect { id, what: def.holding(), values, spent: Map::default(), applier, began, ends, place });
+        let effect = Arc::new(Effect {
+            id,
+            what: def.holding(),
+            values,
+            spent: Map::default(),
+            applier,
+            began,
+            ends,
+            place,
+        });
         self.end_effects(to, false, |old| old.what == effect.what)?;
         self.rebuild(to, |build| build.effects.push(effect.clone()))?;
         let view = self.view_of_effect(to, &effect);
-        self.report(|m| Event::Applied { who: m.known_as(to), what: view.clone(), lasting: lasting.cloned() });
+        self.report(|m| Event::Applied {
+            who: m.known_as(to),
+            what: view.clone(),
+            lasting: lasting.cloned(),
+        });
         self.settle(to)?;
         self.check_requirements(to, &view, self.is_condition(def.id()))
     }
@@ -66,12 +97,27 @@ impl Machine<'_> {
     /// With no key, removes every application. A condition that was taken goes too.
     pub(in crate::eval) fn remove(&mut self, def: &DefRef, from: &CharRef) -> Result<()> {
         self.may_write()?;
-        self.end_effects(from, true, |effect| effect.what.def == def.id() && (def.key().is_none() || effect.what == def.holding()))?;
+        self.end_effects(from, true, |effect| {
+            effect.what.def == def.id() && (def.key().is_none() || effect.what == def.holding())
+        })?;
         if self.is_condition(def.id()) { self.revoke(from, def) } else { Ok(()) }
     }
 
-    pub(super) fn end_effects(&mut self, who: &CharRef, tell: bool, is_over: impl Fn(&Effect) -> bool) -> Result<()> {
-        let over: Vec<Arc<Effect>> = self.world().get(who).build.effects.iter().filter(|effect| is_over(effect)).cloned().collect();
+    pub(super) fn end_effects(
+        &mut self,
+        who: &CharRef,
+        tell: bool,
+        is_over: impl Fn(&Effect) -> bool,
+    ) -> Result<()> {
+        let over: Vec<Arc<Effect>> = self
+            .world()
+            .get(who)
+            .build
+            .effects
+            .iter()
+            .filter(|effect| is_over(effect))
+            .cloned()
+            .collect();
         if over.is_empty() {
             return Ok(());
         }
@@ -85,7 +131,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(in crate::eval) fn alter_effect(&mut self, who: &CharRef, id: EffectId, change: impl FnOnce(&mut Effect)) -> Result<()> {
+    pub(in crate::eval) fn alter_effect(
+        &mut self,
+        who: &CharRef,
+        id: EffectId,
+        change: impl FnOnce(&mut Effect),
+    ) -> Result<()> {
         self.rebuild(who, |build| {
             if let Some(effect) = build.effects.iter_mut().find(|effect| effect.id == id) {
                 change(Arc::make_mut(effect));
@@ -103,12 +154,17 @@ impl Machine<'_> {
         })
     }
 
-    pub(in crate::eval) fn application(&mut self, who: &CharRef, def: &DefRef) -> Result<Arc<Effect>> {
+    pub(in crate::eval) fn application(
+        &mut self,
+        who: &CharRef,
+        def: &DefRef,
+    ) -> Result<Arc<Effect>> {
         let meant = match (def.effect(), &self.applied_among(who, std::slice::from_ref(def))[..]) {
             (Some(_), _) | (None, []) => def.clone(),
             (None, [only]) => only.clone(),
             (None, [first, ..]) => {
-                let message = format!("{} is under {} more than once.", self.called(who), def.head.name);
+                let message =
+                    format!("{} is under {} more than once.", self.called(who), def.head.name);
                 let help = format!("Say which, as in `{}`.", Value::Definition(first.clone()));
                 return Err(Diagnostic::error(Code::AmbiguousName, message, help));
             }
@@ -135,8 +191,14 @@ impl Machine<'_> {
 
     /// Seconds, in the largest of the usual units (or the game's rounds) that they fill exactly.
     fn as_time(&self, seconds: Number) -> Result<Value> {
-        let units = ["second", "round", "minute", "hour", "day"].map(|name| self.rules.units.get(&Key::new(name)));
-        let mut units: Vec<_> = units.into_iter().flatten().map(|(_, unit)| unit).filter(|unit| unit.dimension.is("time")).collect();
+        let units = ["second", "round", "minute", "hour", "day"]
+            .map(|name| self.rules.units.get(&Key::new(name)));
+        let mut units: Vec<_> = units
+            .into_iter()
+            .flatten()
+            .map(|(_, unit)| unit)
+            .filter(|unit| unit.dimension.is("time"))
+            .collect();
         units.sort_by(|a, b| a.size.cmp(&b.size));
         let mut best = Value::None;
         for unit in units {
@@ -158,7 +220,9 @@ impl Machine<'_> {
             let facet = matches!(role, Role::Pool { .. }).then_some(Facet::Max);
             let value = match role {
                 Role::Key | Role::Choice => continue,
-                Role::Rolled { .. } if !def.owner().map_or(Ok(false), |who| self.has(who, def))? => {
+                Role::Rolled { .. }
+                    if !def.owner().map_or(Ok(false), |who| self.has(who, def))? =>
+                {
                     self.fresh_roll(def, stat).map(Ok)?
                 }
                 _ => self.attempt(|m| m.stat(None, Some(def), stat, facet))?,
@@ -167,7 +231,8 @@ impl Machine<'_> {
             let Ok(value) = value else { continue };
             let is_kept = matches!(role, Role::Input | Role::Rolled { .. })
                 || def.with().iter().any(|(given, ..)| *given == stat)
-                || self.attempt(|m| m.stat(None, Some(&nobodys), stat, facet))?.ok().as_ref() != Some(&value);
+                || self.attempt(|m| m.stat(None, Some(&nobodys), stat, facet))?.ok().as_ref()
+                    != Some(&value);
             if is_kept {
                 values.insert(stat, value);
             }
@@ -176,7 +241,8 @@ impl Machine<'_> {
     }
 
     fn applier(&self, def: &DefRef) -> Option<CharRef> {
-        let is_read = self.rules.lineage(def.id()).any(|owner| self.rules.reads_applier.contains(&owner));
+        let is_read =
+            self.rules.lineage(def.id()).any(|owner| self.rules.reads_applier.contains(&owner));
         let who = self.known_as(def.owner().filter(|_| is_read)?);
         Some(snapshot(&who, self.world().get(&who), limits::APPLIER_DEPTH))
     }
@@ -185,7 +251,11 @@ impl Machine<'_> {
 pub(super) fn duration(time: &Value) -> Result<Number> {
     let seconds = time.seconds()?;
     if seconds.is_negative() {
-        return Err(Diagnostic::error(Code::Arithmetic, format!("Time cannot run backwards, and this is {time}."), "Use `max` to keep it from falling below zero."));
+        return Err(Diagnostic::error(
+            Code::Arithmetic,
+            format!("Time cannot run backwards, and this is {time}."),
+            "Use `max` to keep it from falling below zero.",
+        ));
     }
     Ok(seconds)
 }

@@ -15,16 +15,28 @@ use crate::value::{DefRef, Face, Value};
 impl Machine<'_> {
     /// Takes the definitions as of level 1, sets the bases, rolls the rest and checks requirements.
     /// One with a name joins `everyone`.
-    pub fn create(&mut self, name: Option<Name>, defs: &[DefRef], bases: &[(StatId, Value)]) -> Result<CharRef> {
+    pub fn create(
+        &mut self,
+        name: Option<Name>,
+        defs: &[DefRef],
+        bases: &[(StatId, Value)],
+    ) -> Result<CharRef> {
         if self.state.mode == Mode::Deriving {
-            return Err(Diagnostic::error(Code::RollNotAllowed, "A stat cannot make a character, because that rolls dice.", "Use `new` in a rule or an action."));
+            return Err(Diagnostic::error(
+                Code::RollNotAllowed,
+                "A stat cannot make a character, because that rolls dice.",
+                "Use `new` in a rule or an action.",
+            ));
         }
         let mut build = Build { seed: self.luck().next_seed(), ..Build::default() };
         for def in defs {
             build.taken.insert(def.holding(), Number::ONE);
             self.put_inputs(&mut build, def);
         }
-        let (is_in_play, state) = (self.state.mode == Mode::Acting, Character { build: Arc::new(build), ..Character::default() });
+        let (is_in_play, state) = (
+            self.state.mode == Mode::Acting,
+            Character { build: Arc::new(build), ..Character::default() },
+        );
         let before = self.world().clone();
         self.note_birth();
         let who = CharRef::new(name, Nature::Real, state);
@@ -50,21 +62,35 @@ impl Machine<'_> {
         let (before, state) = (self.world().clone(), self.look(who).clone());
         self.note_birth();
         let copy = CharRef::new(self.known_as(who).name().cloned(), Nature::WhatIf, state);
-        let bases = bases.iter().map(|(stat, value)| Ok((*stat, self.given_base(*stat, value.clone())?))).collect::<Result<Vec<_>>>()?;
+        let bases = bases
+            .iter()
+            .map(|(stat, value)| Ok((*stat, self.given_base(*stat, value.clone())?)))
+            .collect::<Result<Vec<_>>>()?;
         let laid = self.in_mode(Mode::Acting, |m| m.untraced(|m| m.lay_bases(&copy, &bases)));
         let copy = self.apart_from(before, &copy);
         laid.map(|()| copy)
     }
 
     /// Sets a base; for a pool, what is left.
-    pub fn set(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId, value: Value) -> Result<()> {
+    pub fn set(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+        value: Value,
+    ) -> Result<()> {
         let def = def.map(|def| self.particular(&def.or_owned_by(Some(who)), true)).transpose()?;
         let value = self.as_base(stat, value)?;
         self.store_stat(who, def.as_ref(), stat, value).map(drop)
     }
 
     /// What `x += 1` adds to: what is left of a pool, or else the base that is saved.
-    pub(in crate::eval) fn assignable(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId) -> Result<Value> {
+    pub(in crate::eval) fn assignable(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+    ) -> Result<Value> {
         let def = def.map(|def| def.or_owned_by(Some(who)));
         let role = &self.rules[stat].role;
         if matches!(role, Role::Pool { .. }) {
@@ -77,16 +103,27 @@ impl Machine<'_> {
     }
 
     /// Gives back the stat's new base, or what is then left in a pool.
-    pub(in crate::eval) fn store_stat(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId, value: Value) -> Result<Value> {
+    pub(in crate::eval) fn store_stat(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+        value: Value,
+    ) -> Result<Value> {
         let def = def.map(|def| def.or_owned_by(Some(who)));
         if matches!(self.rules[stat].role, Role::Pool { .. }) {
             return self.leave_in_pool(who, def.as_ref(), stat, &value);
         }
         let value = self.given_base(stat, value)?;
         match def.as_ref().and_then(DefRef::effect) {
-            Some(id) => self.alter_effect(who, id, |effect| drop(effect.values.insert(stat, value.clone())))?,
+            Some(id) => self
+                .alter_effect(who, id, |effect| drop(effect.values.insert(stat, value.clone())))?,
             None => {
-                self.put_base(who, Slot { of: def.as_ref().map(DefRef::holding), stat }, value.clone())?;
+                self.put_base(
+                    who,
+                    Slot { of: def.as_ref().map(DefRef::holding), stat },
+                    value.clone(),
+                )?;
                 self.settle(who)?;
             }
         }
@@ -107,9 +144,14 @@ impl Machine<'_> {
                 each.iter().try_for_each(|roll| roll.number().map(drop))?;
                 Ok(value)
             }
-            (Role::Rolled { .. } | Role::Pool { .. }, Value::Text(_) | Value::Truth(_) | Value::None) if declared.ty.is_none() && self.is_numeric(stat) => {
-                Err(Diagnostic::error(Code::WrongType, format!("`{}` must be a number, but this is {}.", declared.name, value.described()), "Give it a number."))
-            }
+            (
+                Role::Rolled { .. } | Role::Pool { .. },
+                Value::Text(_) | Value::Truth(_) | Value::None,
+            ) if declared.ty.is_none() && self.is_numeric(stat) => Err(Diagnostic::error(
+                Code::WrongType,
+                format!("`{}` must be a number, but this is {}.", declared.name, value.described()),
+                "Give it a number.",
+            )),
             _ => self.conform_stat(stat, value),
         }
     }
@@ -117,7 +159,8 @@ impl Machine<'_> {
     /// Whether a stat with no declared type is plainly an amount.
     fn is_numeric(&self, stat: StatId) -> bool {
         let is_amount = |formula: &Arc<Expr>| matches!(&formula.kind, ExprKind::Constant(value) if value.as_roll().is_some_and(|(_, face)| face != Face::Truth));
-        matches!(self.rules[stat].role, Role::Pool { .. }) || self.rules[stat].formulas.iter().any(is_amount)
+        matches!(self.rules[stat].role, Role::Pool { .. })
+            || self.rules[stat].formulas.iter().any(is_amount)
     }
 
     pub(super) fn put_inputs(&self, build: &mut Build, def: &DefRef) {
@@ -128,8 +171,10 @@ impl Machine<'_> {
 
     /// The level goes first, since a roll made each level is shared out over it.
     fn lay_bases(&mut self, who: &CharRef, bases: &[(StatId, Value)]) -> Result<()> {
-        let each_level = |stat: StatId| matches!(self.rules[stat].role, Role::Rolled { each_level: true });
-        let (later, first): (Vec<_>, Vec<_>) = bases.iter().partition(|(stat, _)| each_level(*stat));
+        let each_level =
+            |stat: StatId| matches!(self.rules[stat].role, Role::Rolled { each_level: true });
+        let (later, first): (Vec<_>, Vec<_>) =
+            bases.iter().partition(|(stat, _)| each_level(*stat));
         self.write(who, |_| ())?;
         for (stat, value) in first.into_iter().chain(later) {
             let value = self.given_base(*stat, value.clone())?;
@@ -139,7 +184,9 @@ impl Machine<'_> {
     }
 
     fn put_base(&mut self, who: &CharRef, slot: Slot, mut value: Value) -> Result<()> {
-        if matches!(self.rules[slot.stat].role, Role::Rolled { each_level: true }) && value.items().is_err() {
+        if matches!(self.rules[slot.stat].role, Role::Rolled { each_level: true })
+            && value.items().is_err()
+        {
             let levels = self.level_of(who)?.max(1);
             self.spend(levels as usize)?;
             value = shared_out(value.number()?, levels)?;

@@ -16,7 +16,12 @@ use crate::value::{DefRef, Dice, Value};
 
 impl Machine<'_> {
     /// Brings a character, or a new one made from a definition, to the table and into any fight.
-    pub fn enter(&mut self, what: &Value, name: Option<Name>, lasting: Option<&Value>) -> Result<CharRef> {
+    pub fn enter(
+        &mut self,
+        what: &Value,
+        name: Option<Name>,
+        lasting: Option<&Value>,
+    ) -> Result<CharRef> {
         self.may_write()?;
         let stay = lasting.filter(|time| **time != Value::None).map(duration).transpose()?;
         let who = match what {
@@ -27,12 +32,18 @@ impl Machine<'_> {
             Some(_) => who,
             None => self.bring_in(&who, name)?,
         };
-        let (leaves, place) = (stay.map(|stay| &self.world().clock + &stay), self.world().turn().map(CharRef::id));
+        let (leaves, place) =
+            (stay.map(|stay| &self.world().clock + &stay), self.world().turn().map(CharRef::id));
         let visitors = Arc::make_mut(&mut self.write_world().visitors);
         visitors.retain(|(id, ..)| *id != who.id());
         visitors.extend(leaves.map(|leaves| (who.id(), leaves, place)));
 
-        if let Some(fight) = self.world().fight.clone().filter(|fight| fight.order.iter().all(|(other, _)| *other != who)) {
+        if let Some(fight) = self
+            .world()
+            .fight
+            .clone()
+            .filter(|fight| fight.order.iter().all(|(other, _)| *other != who))
+        {
             // With no rule for it, a newcomer acts just after whoever brought it.
             let beside = fight.order.get(fight.turn).map(|(_, initiative)| initiative.clone());
             let initiative = self.initiative(&who)?.or(beside).unwrap_or_default();
@@ -50,7 +61,10 @@ impl Machine<'_> {
     /// By the game's rule or stat of that name, if it has one.
     pub fn initiative(&mut self, who: &CharRef) -> Result<Option<Number>> {
         let name = Name::new("initiative");
-        if !matches!(self.rules.meaning(&name.key, Ruleset::EVERY_PACK), Meaning::Routine(_) | Meaning::Stat(_)) {
+        if !matches!(
+            self.rules.meaning(&name.key, Ruleset::EVERY_PACK),
+            Meaning::Routine(_) | Meaning::Stat(_)
+        ) {
             return Ok(None);
         }
         let value = self.member(&Value::Character(who.clone()), &name, None)?;
@@ -61,7 +75,11 @@ impl Machine<'_> {
     pub fn start_fight(&mut self, mut order: Vec<(CharRef, Number)>) -> Result<()> {
         self.end_fight()?;
         let Some((first, _)) = order.first() else {
-            return Err(Diagnostic::error(Code::NoCharacter, "There is nobody to fight.", "Make characters with `new`, or bring in creatures with `enter`."));
+            return Err(Diagnostic::error(
+                Code::NoCharacter,
+                "There is nobody to fight.",
+                "Make characters with `new`, or bring in creatures with `enter`.",
+            ));
         };
         self.round_length(&first.clone())?;
         order.sort_by(|a, b| b.1.cmp(&a.1));
@@ -76,15 +94,22 @@ impl Machine<'_> {
         fight.order.retain(|(other, _)| other != who);
         let place = fight.order.partition_point(|(_, other)| *other >= initiative);
         fight.order.insert(place, (who.clone(), initiative));
-        fight.turn = fight.order.iter().position(|(other, _)| Some(other) == current.as_ref()).unwrap_or(0);
+        fight.turn =
+            fight.order.iter().position(|(other, _)| Some(other) == current.as_ref()).unwrap_or(0);
     }
 
     pub fn next_turn(&mut self) -> Result<()> {
         loop {
             let Some(fight) = self.world().fight.clone() else {
-                return Err(Diagnostic::error(Code::BadCommand, "There is no fight, so there are no turns.", "Start one with `fight`."));
+                return Err(Diagnostic::error(
+                    Code::BadCommand,
+                    "There is no fight, so there are no turns.",
+                    "Start one with `fight`.",
+                ));
             };
-            let Some((present, _)) = fight.order.iter().find(|(who, _)| self.at_table(who.id()).is_some()) else {
+            let Some((present, _)) =
+                fight.order.iter().find(|(who, _)| self.at_table(who.id()).is_some())
+            else {
                 return self.end_fight();
             };
             let (clock, place) = self.now();
@@ -93,7 +118,10 @@ impl Machine<'_> {
             } else {
                 let next_round = &clock + &self.round_length(present)?;
                 self.advance((next_round, 0))?;
-                self.write_world().fight.iter_mut().for_each(|fight| Arc::make_mut(fight).round += 1);
+                self.write_world()
+                    .fight
+                    .iter_mut()
+                    .for_each(|fight| Arc::make_mut(fight).round += 1);
             }
             if self.world().turn().is_some_and(|who| self.at_table(who.id()).is_some()) {
                 return self.close_ranks();
@@ -117,39 +145,71 @@ impl Machine<'_> {
             return;
         }
         kept.clear();
-        let mut waiting: Vec<Value> = world.everyone.iter().cloned().map(Value::Character).chain(roots.iter().cloned()).collect();
+        let mut waiting: Vec<Value> = world
+            .everyone
+            .iter()
+            .cloned()
+            .map(Value::Character)
+            .chain(roots.iter().cloned())
+            .collect();
         while let Some(value) = waiting.pop() {
             match value {
                 Value::Character(who) if kept.insert(who.id()) => {
                     let build = &world.get(&who).build;
-                    let holdings = build.taken.keys().chain(build.effects.iter().map(|effect| &effect.what));
-                    let values = build.set.values().chain(build.picks.values().flatten()).chain(build.effects.iter().flat_map(|effect| effect.values.values()));
-                    waiting.extend(values.chain(holdings.flat_map(|holding| &holding.key)).filter(|value| value.mentions_character()).cloned());
+                    let holdings =
+                        build.taken.keys().chain(build.effects.iter().map(|effect| &effect.what));
+                    let values = build
+                        .set
+                        .values()
+                        .chain(build.picks.values().flatten())
+                        .chain(build.effects.iter().flat_map(|effect| effect.values.values()));
+                    waiting.extend(
+                        values
+                            .chain(holdings.flat_map(|holding| &holding.key))
+                            .filter(|value| value.mentions_character())
+                            .cloned(),
+                    );
                 }
                 Value::List(items) => waiting.extend(items),
                 Value::Record(fields) => waiting.extend(fields.into_iter().map(|(_, field)| field)),
                 Value::Definition(def) => {
                     waiting.extend(def.owner().cloned().map(Value::Character));
-                    waiting.extend(def.with().iter().map(|(.., value)| value).chain(def.key()).cloned());
+                    waiting.extend(
+                        def.with().iter().map(|(.., value)| value).chain(def.key()).cloned(),
+                    );
                 }
                 Value::Dice(dice) => match &*dice {
-                    Dice::Table { subject, .. } => waiting.extend(subject.clone().map(Value::Character)),
+                    Dice::Table { subject, .. } => {
+                        waiting.extend(subject.clone().map(Value::Character))
+                    }
                     Dice::Pending { operands, .. } => waiting.extend(operands.iter().cloned()),
                     Dice::Closed(..) => {}
                 },
                 _ => {}
             }
         }
-        let lost: Vec<CharId> = world.written().map(CharRef::id).filter(|id| !kept.contains(id)).collect();
+        let lost: Vec<CharId> =
+            world.written().map(CharRef::id).filter(|id| !kept.contains(id)).collect();
         lost.into_iter().for_each(|id| self.state.game.world.forget(id));
     }
 
     pub(super) fn seat(&mut self, who: &CharRef) -> Result<()> {
-        if let Some(name) = who.name().filter(|name| name.key == Key::default() || self.world().named(&name.key).is_some()) {
-            return Err(Diagnostic::error(Code::Duplicate, format!("The name `{name}` is not free."), "Choose another name."));
+        if let Some(name) = who
+            .name()
+            .filter(|name| name.key == Key::default() || self.world().named(&name.key).is_some())
+        {
+            return Err(Diagnostic::error(
+                Code::Duplicate,
+                format!("The name `{name}` is not free."),
+                "Choose another name.",
+            ));
         }
         if self.world().everyone.len() >= limits::CHARACTERS {
-            return Err(Diagnostic::error(Code::TooLarge, format!("A table holds at most {} characters.", limits::CHARACTERS), "Let some `leave` first."));
+            return Err(Diagnostic::error(
+                Code::TooLarge,
+                format!("A table holds at most {} characters.", limits::CHARACTERS),
+                "Let some `leave` first.",
+            ));
         }
         self.spend(self.world().everyone.len() / 4)?;
         Arc::make_mut(&mut self.write_world().everyone).push(who.clone());
@@ -170,7 +230,9 @@ impl Machine<'_> {
     /// turn of one of them is moved to the turn after.
     pub(super) fn close_ranks(&mut self) -> Result<()> {
         while let Some(fight) = self.world().fight.clone().filter(|_| !self.state.waiting) {
-            let is_gone = |place: &usize| *place != fight.turn && self.at_table(fight.order[*place].0.id()).is_none();
+            let is_gone = |place: &usize| {
+                *place != fight.turn && self.at_table(fight.order[*place].0.id()).is_none()
+            };
             let Some(place) = (0..fight.order.len()).find(is_gone) else { break };
             let (gone, _) = &fight.order[place];
             let moved = match fight.order.get(place + 1) {
@@ -187,7 +249,10 @@ impl Machine<'_> {
     }
 
     /// `moved` gives, for a place in the order, the new one and how much later that falls.
-    fn move_places(&mut self, moved: impl Fn(CharId) -> Option<(Option<CharId>, Number)>) -> Result<()> {
+    fn move_places(
+        &mut self,
+        moved: impl Fn(CharId) -> Option<(Option<CharId>, Number)>,
+    ) -> Result<()> {
         for who in self.world().living() {
             for effect in self.world().get(&who).build.effects.clone() {
                 if let Some((place, later)) = effect.place.and_then(&moved) {
@@ -209,11 +274,22 @@ impl Machine<'_> {
     /// Seats a character under a free name: the one given, or else after what it is.
     fn bring_in(&mut self, who: &CharRef, name: Option<Name>) -> Result<CharRef> {
         let state = self.world().get(who).clone();
-        let latest_kind = state.build.taken.keys().map(|holding| DefRef::bare(&self.rules[holding.def].head)).rev().max_by_key(|def| def.head.kind_name.is("creature"));
-        let stem = name.or_else(|| who.name().cloned()).or(latest_kind.map(|def| def.head.name.clone())).unwrap_or_else(|| Name::new("Stranger"));
-        let taken: FxHashSet<&Key> = self.world().everyone.iter().filter_map(|other| Some(&other.name()?.key)).collect();
+        let latest_kind = state
+            .build
+            .taken
+            .keys()
+            .map(|holding| DefRef::bare(&self.rules[holding.def].head))
+            .rev()
+            .max_by_key(|def| def.head.kind_name.is("creature"));
+        let stem = name
+            .or_else(|| who.name().cloned())
+            .or(latest_kind.map(|def| def.head.name.clone()))
+            .unwrap_or_else(|| Name::new("Stranger"));
+        let taken: FxHashSet<&Key> =
+            self.world().everyone.iter().filter_map(|other| Some(&other.name()?.key)).collect();
         let numbered = (2..).map(|number| Name::new(&format!("{stem} {number}")));
-        let name = std::iter::once(stem.clone()).chain(numbered).find(|name| !taken.contains(&name.key));
+        let name =
+            std::iter::once(stem.clone()).chain(numbered).find(|name| !taken.contains(&name.key));
         self.spend(taken.len() * 4)?;
         let who = match who.nature() {
             Nature::Real => who.reborn(name, state),
@@ -232,9 +308,14 @@ impl Machine<'_> {
         if let Some(stat) = self.rules.stat_named("round_length") {
             return duration(&self.untraced(|m| m.stat(Some(who), None, stat, None))?);
         }
-        let round = self.rules.units.get(&Key::new("round")).filter(|(_, unit)| unit.dimension.is("time"));
+        let round =
+            self.rules.units.get(&Key::new("round")).filter(|(_, unit)| unit.dimension.is("time"));
         round.map(|(_, unit)| unit.size.clone()).ok_or_else(|| {
-            Diagnostic::error(Code::MissingStat, "This game does not say how long a round is.", "Add, for example, `stat round_length = 6 seconds`.")
+            Diagnostic::error(
+                Code::MissingStat,
+                "This game does not say how long a round is.",
+                "Add, for example, `stat round_length = 6 seconds`.",
+            )
         })
     }
 }

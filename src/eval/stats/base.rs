@@ -38,7 +38,11 @@ impl Bases<'_> {
 }
 
 impl<'r> Machine<'r> {
-    pub(super) fn ranked<'a>(&mut self, wanted: Wanted<'a>, mut aimed: Vec<Aimed>) -> Result<Bases<'a>>
+    pub(super) fn ranked<'a>(
+        &mut self,
+        wanted: Wanted<'a>,
+        mut aimed: Vec<Aimed>,
+    ) -> Result<Bases<'a>>
     where
         'r: 'a,
     {
@@ -72,7 +76,8 @@ impl<'r> Machine<'r> {
                 continue;
             }
             let name = self.rules[bases.wanted.stat].name.identifier();
-            let formula = bases.formula(last).map(|formula| excerpt(&formula.span)).unwrap_or_default();
+            let formula =
+                bases.formula(last).map(|formula| excerpt(&formula.span)).unwrap_or_default();
             return Err(Diagnostic::error(
                 Code::TiedBases,
                 format!("Two rules set `{name}` at once, and neither outranks the other."),
@@ -116,7 +121,8 @@ impl<'r> Machine<'r> {
         if bases.drawing {
             return self.formula_value(bases, top.ok_or_else(|| self.not_given(wanted))?);
         }
-        let supposed = wanted.def.and_then(|def| def.with().iter().find(|(stat, ..)| *stat == wanted.stat));
+        let supposed =
+            wanted.def.and_then(|def| def.with().iter().find(|(stat, ..)| *stat == wanted.stat));
         if let Some((_, _, value)) = supposed {
             self.note(|_| Step { label: "supposed".into(), ..Step::default() }.giving(value));
             return Ok(value.clone());
@@ -124,23 +130,33 @@ impl<'r> Machine<'r> {
         let is_passing = self.is_passing(bases, top)?;
         let role = &self.rules[wanted.stat].role;
         let saved = match role {
-            Role::Rolled { each_level } => Some(self.rolled_base(bases, count, *each_level, is_passing)?),
+            Role::Rolled { each_level } => {
+                Some(self.rolled_base(bases, count, *each_level, is_passing)?)
+            }
             _ if is_passing => None,
             _ => wanted.who.and_then(|who| self.look(who).build.set.get(&wanted.slot()).cloned()),
         };
         let value = match (saved, top) {
             (Some(value), _) if matches!(role, Role::Rolled { .. }) => value,
             (Some(value), _) => {
-                self.note(|_| Step { label: "set by the player".into(), ..Step::default() }.giving(&value));
+                self.note(|_| {
+                    Step { label: "set by the player".into(), ..Step::default() }.giving(&value)
+                });
                 self.note_beaten(bases, count, "replaced by what the player set");
                 return Ok(value);
             }
-            (None, Some(top)) => self.traced(|m| m.formula_value(bases, top), |m, value| m.base_step(bases, top).giving(value))?,
+            (None, Some(top)) => self.traced(
+                |m| m.formula_value(bases, top),
+                |m, value| m.base_step(bases, top).giving(value),
+            )?,
             (None, None) if matches!(role, Role::Choice) => 0.into(),
             (None, None) => return Err(self.not_given(wanted)),
         };
         if let (Some(top), true) = (top, self.tracing()) {
-            let winner = bases.aimed(top).and_then(|aimed| aimed.source.holder).map(|def| &self.rules[def].head.name);
+            let winner = bases
+                .aimed(top)
+                .and_then(|aimed| aimed.source.holder)
+                .map(|def| &self.rules[def].head.name);
             let is_change = bases.aimed(top).is_none_or(|aimed| aimed.source.clause.is_change);
             let reason = match winner {
                 Some(name) if !is_change => format!("replaced by the base from {name}"),
@@ -163,7 +179,8 @@ impl<'r> Machine<'r> {
         }
         let holder = source.holder.filter(|_| !aimed.is_own);
         let roster = self.roster(bases.wanted.who)?;
-        Ok(!source.clause.guards.is_empty() || holder.is_some_and(|holder| !roster.is_lasting(holder)))
+        Ok(!source.clause.guards.is_empty()
+            || holder.is_some_and(|holder| !roster.is_lasting(holder)))
     }
 
     /// What one base's formula gives.
@@ -171,12 +188,16 @@ impl<'r> Machine<'r> {
         let wanted = bases.wanted;
         let formula = bases.formula(index).ok_or_else(|| self.not_given(wanted))?;
         let own: Option<&DefRef> = wanted.def;
-        let mut frame = bases.aimed(index).map_or_else(|| Frame::new(wanted.who, own), |aimed| aimed.frame(wanted));
+        let mut frame = bases
+            .aimed(index)
+            .map_or_else(|| Frame::new(wanted.who, own), |aimed| aimed.frame(wanted));
         frame.old = Old::Base(bases, index);
         if let Some(aimed) = bases.aimed(index) {
             aimed.steps.iter().for_each(|step| self.note(|_| step.clone()));
         }
-        let value = self.deeper(|m| m.body_code(formula, &mut frame)).and_then(|operand| self.decide(operand))?;
+        let value = self
+            .deeper(|m| m.body_code(formula, &mut frame))
+            .and_then(|operand| self.decide(operand))?;
         if matches!(self.rules[wanted.stat].role, Role::Rolled { .. }) {
             return Ok(value);
         }
@@ -186,7 +207,10 @@ impl<'r> Machine<'r> {
     pub(super) fn base_step(&self, bases: &Bases, index: usize) -> Step {
         let Some(formula) = bases.formula(index) else { return Step::default() };
         let holder = bases.aimed(index).and_then(|aimed| aimed.source.holder);
-        Step::new(format!("base {}{}", excerpt(&formula.span), self.origin_label(holder)), &formula.span)
+        Step::new(
+            format!("base {}{}", excerpt(&formula.span), self.origin_label(holder)),
+            &formula.span,
+        )
     }
 
     fn note_beaten(&mut self, bases: &Bases, count: usize, reason: &str) {

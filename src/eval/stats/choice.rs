@@ -36,14 +36,17 @@ impl Machine<'_> {
                 && self.false_guard(&inherited.clause, Some(who), own.as_ref())?.is_none()
             {
                 let mut frame = Frame::new(Some(who), own.as_ref());
-                return self.in_mode(Mode::Deriving, |m| m.rolled_as(from, &mut frame, |list| Ok(list.items()?.to_vec())));
+                return self.in_mode(Mode::Deriving, |m| {
+                    m.rolled_as(from, &mut frame, |list| Ok(list.items()?.to_vec()))
+                });
             }
         }
         Ok(Vec::new())
     }
 
     pub(super) fn picks(&mut self, wanted: Wanted) -> Result<Value> {
-        let who = wanted.who.ok_or_else(|| no_character(&self.rules[wanted.stat].name.identifier()))?;
+        let who =
+            wanted.who.ok_or_else(|| no_character(&self.rules[wanted.stat].name.identifier()))?;
         Ok(Value::List(self.choice(who, wanted.def.cloned(), wanted.stat)?.picks.into()))
     }
 
@@ -55,14 +58,18 @@ impl Machine<'_> {
             return Ok(0);
         }
         let count = self.stat(Some(who), of.as_ref(), slot.stat, Some(Facet::Max))?.whole();
-        Ok(usize::try_from(count.map_err(|error| error.at(&self.rules[slot.stat].origin.name_span))?).unwrap_or(0))
+        Ok(usize::try_from(
+            count.map_err(|error| error.at(&self.rules[slot.stat].origin.name_span))?,
+        )
+        .unwrap_or(0))
     }
 
     fn choice(&mut self, who: &CharRef, of: Option<DefRef>, stat: StatId) -> Result<Choice> {
         let slot = Slot { of: of.as_ref().map(DefRef::holding), stat };
         let count = self.open_slots(who, &slot)?;
         let saved = self.look(who).build.picks.get(&slot).map_or(&[][..], Vec::as_slice);
-        let filled = |slots: &[Value]| slots.iter().filter(|pick| **pick != Value::None).cloned().collect();
+        let filled =
+            |slots: &[Value]| slots.iter().filter(|pick| **pick != Value::None).cloned().collect();
         let (open, closed) = saved.split_at(count.min(saved.len()));
         Ok(Choice { of, stat, count, picks: filled(open), dormant: filled(closed) })
     }

@@ -27,11 +27,20 @@ pub struct Context {
 impl Machine<'_> {
     /// With no key, whether the definition is held with any.
     pub fn has(&mut self, who: &CharRef, def: &DefRef) -> Result<bool> {
-        let has = self.contexts(who, def.id())?.iter().any(|context| context.held && same_key(def, &context.view));
+        let has = self
+            .contexts(who, def.id())?
+            .iter()
+            .any(|context| context.held && same_key(def, &context.view));
         if self.tracing() {
             self.traced(
                 |m| m.explain_holding(who, def),
-                |m, ()| Step::new(format!("has {}", Value::Definition(def.clone())), &m.rules[def.id()].origin.name_span).giving(&Value::Truth(has)),
+                |m, ()| {
+                    Step::new(
+                        format!("has {}", Value::Definition(def.clone())),
+                        &m.rules[def.id()].origin.name_span,
+                    )
+                    .giving(&Value::Truth(has))
+                },
             )?;
         }
         Ok(has)
@@ -47,19 +56,29 @@ impl Machine<'_> {
         Ok(all)
     }
 
-    pub(in crate::eval) fn held_among(&mut self, who: &CharRef, wanted: &[DefRef]) -> Result<Vec<DefRef>> {
+    pub(in crate::eval) fn held_among(
+        &mut self,
+        who: &CharRef,
+        wanted: &[DefRef],
+    ) -> Result<Vec<DefRef>> {
         let roster = self.roster(Some(who))?;
         let mut found = Vec::new();
         for def in wanted.iter().filter(|def| roster.might_hold(def.id())) {
             let contexts = self.contexts(who, def.id())?;
-            let held = contexts.iter().filter(|context| context.held && same_key(def, &context.view));
+            let held =
+                contexts.iter().filter(|context| context.held && same_key(def, &context.view));
             found.extend(held.map(|context| context.view.clone()));
         }
         Ok(found)
     }
 
-    pub(in crate::eval) fn contexts(&mut self, who: &CharRef, def: DefId) -> Result<Arc<[Context]>> {
-        let work = |m: &mut Self| m.find_contexts(who, def).map(|found| Answer::Contexts(found.into()));
+    pub(in crate::eval) fn contexts(
+        &mut self,
+        who: &CharRef,
+        def: DefId,
+    ) -> Result<Arc<[Context]>> {
+        let work =
+            |m: &mut Self| m.find_contexts(who, def).map(|found| Answer::Contexts(found.into()));
         match self.untraced(|m| m.remembered(Some(who), Query::Contexts(def), work))? {
             Answer::Contexts(contexts) => Ok(contexts),
             Answer::Value(_) => Ok(Arc::default()),
@@ -74,16 +93,25 @@ impl Machine<'_> {
         }
         let build = self.look(who).build.clone();
         let is_held = |found: &[Context], key: &Option<Value>| {
-            found.iter().any(|context| context.held && context.view.holding() == Holding { def, key: key.clone() })
+            found.iter().any(|context| {
+                context.held && context.view.holding() == Holding { def, key: key.clone() }
+            })
         };
         let hold = |m: &Self, found: &mut Vec<Context>, key: Option<Value>, how: How| {
             if !is_held(found, &key) {
-                found.push(Context { view: m.view_of(who, &Holding { def, key }), held: true, how });
+                found.push(Context {
+                    view: m.view_of(who, &Holding { def, key }),
+                    held: true,
+                    how,
+                });
             }
         };
 
         // Read as saved, so that what modifies the level does not need itself to be held first.
-        let level = self.level_stat().and_then(|stat| build.set.get(&Slot { of: None, stat })).and_then(|level| level.number().ok());
+        let level = self
+            .level_stat()
+            .and_then(|stat| build.set.get(&Slot { of: None, stat }))
+            .and_then(|level| level.number().ok());
         for (holding, gained_at) in build.taken.iter().filter(|(holding, _)| holding.def == def) {
             if *gained_at <= Number::ONE || level.is_none_or(|level| gained_at <= level) {
                 hold(self, &mut found, holding.key.clone(), How::Taken);
@@ -100,13 +128,24 @@ impl Machine<'_> {
             }
         }
         for (source, listed_key) in roster.grants(def) {
-            let key = if let ClauseKind::Grant(Grant::One { key, .. }) = &source.clause.kind { key.as_ref() } else { None };
+            let key = if let ClauseKind::Grant(Grant::One { key, .. }) = &source.clause.kind {
+                key.as_ref()
+            } else {
+                None
+            };
             if key.is_none() && is_held(&found, listed_key) {
                 continue;
             }
             for own in self.applying(source, Some(who), |_| String::new())? {
-                let key = key.map(|key| self.eval(key, &mut Frame::new(Some(who), own.as_ref()))).transpose()?;
-                hold(self, &mut found, key.or_else(|| listed_key.clone()), How::Granted(source.holder));
+                let key = key
+                    .map(|key| self.eval(key, &mut Frame::new(Some(who), own.as_ref())))
+                    .transpose()?;
+                hold(
+                    self,
+                    &mut found,
+                    key.or_else(|| listed_key.clone()),
+                    How::Granted(source.holder),
+                );
             }
         }
         for effect in build.effects.iter().filter(|effect| effect.what.def == def) {
@@ -114,24 +153,44 @@ impl Machine<'_> {
             if is_condition {
                 found.retain(|context| context.view.holding() != effect.what);
             }
-            found.push(Context { view: self.view_of_effect(who, effect), held: is_condition, how: How::Applied });
+            found.push(Context {
+                view: self.view_of_effect(who, effect),
+                held: is_condition,
+                how: How::Applied,
+            });
         }
         Ok(found)
     }
 
     /// The holdings through which a clause is in force; `None` stands for the top level.
-    pub(in crate::eval) fn applying(&mut self, source: &Source, who: Option<&CharRef>, label: impl Fn(&Self) -> String) -> Result<Vec<Option<DefRef>>> {
+    pub(in crate::eval) fn applying(
+        &mut self,
+        source: &Source,
+        who: Option<&CharRef>,
+        label: impl Fn(&Self) -> String,
+    ) -> Result<Vec<Option<DefRef>>> {
         let (Some(holder), Some(holding_one)) = (source.holder, who) else {
-            return Ok(if self.guards_hold(source, who, None, &label)? { vec![None] } else { Vec::new() });
+            return Ok(if self.guards_hold(source, who, None, &label)? {
+                vec![None]
+            } else {
+                Vec::new()
+            });
         };
         let contexts = self.contexts(holding_one, holder)?;
         if contexts.is_empty() {
-            self.note(|m| Step::new(label(m), &source.clause.span).skipped(format!("{} is not held now", m.rules[holder].head.name)));
+            self.note(|m| {
+                Step::new(label(m), &source.clause.span)
+                    .skipped(format!("{} is not held now", m.rules[holder].head.name))
+            });
         }
         let mut holdings = Vec::new();
-        for context in contexts.iter().filter(|context| context.held || source.clause.needs_active()) {
+        for context in
+            contexts.iter().filter(|context| context.held || source.clause.needs_active())
+        {
             // The caster of a spell on themselves holds it too; only the effect is worth telling of.
-            let is_idle_twin = source.clause.needs_active() && context.view.effect().is_none() && contexts.iter().any(|other| other.view.effect().is_some());
+            let is_idle_twin = source.clause.needs_active()
+                && context.view.effect().is_none()
+                && contexts.iter().any(|other| other.view.effect().is_some());
             let in_force = |m: &mut Self| m.guards_hold(source, who, Some(&context.view), &label);
             if if is_idle_twin { self.untraced(in_force)? } else { in_force(self)? } {
                 holdings.push(Some(context.view.clone()));
@@ -140,7 +199,13 @@ impl Machine<'_> {
         Ok(holdings)
     }
 
-    pub(super) fn guards_hold(&mut self, source: &Source, who: Option<&CharRef>, own: Option<&DefRef>, label: impl Fn(&Self) -> String) -> Result<bool> {
+    pub(super) fn guards_hold(
+        &mut self,
+        source: &Source,
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+        label: impl Fn(&Self) -> String,
+    ) -> Result<bool> {
         if source.clause.guards.is_empty() {
             return Ok(true);
         }
@@ -151,19 +216,34 @@ impl Machine<'_> {
         };
         self.note(|m| {
             let reason = format!("`when {}` is {}", excerpt(&guard.condition.span), guard.negated);
-            let children = children.into_iter().last().map(|step| step.children).unwrap_or_default();
+            let children =
+                children.into_iter().last().map(|step| step.children).unwrap_or_default();
             Step { children, ..Step::new(label(m), &source.clause.span).skipped(reason) }
         });
         Ok(false)
     }
 
     /// The first `when` around a clause that shuts it out.
-    pub(in crate::eval) fn false_guard<'c>(&mut self, clause: &'c Clause, who: Option<&CharRef>, own: Option<&DefRef>) -> Result<Option<&'c Guard>> {
+    pub(in crate::eval) fn false_guard<'c>(
+        &mut self,
+        clause: &'c Clause,
+        who: Option<&CharRef>,
+        own: Option<&DefRef>,
+    ) -> Result<Option<&'c Guard>> {
         for guard in &clause.guards {
             let condition = &guard.condition;
             let holds = self.traced(
-                |m| m.deeper(|m| m.in_mode(Mode::Deriving, |m| m.condition(condition, &mut Frame::new(who, own)))),
-                |_, holds| Step::new(format!("when {}", excerpt(&condition.span)), &condition.span).giving(&Value::Truth(*holds)),
+                |m| {
+                    m.deeper(|m| {
+                        m.in_mode(Mode::Deriving, |m| {
+                            m.condition(condition, &mut Frame::new(who, own))
+                        })
+                    })
+                },
+                |_, holds| {
+                    Step::new(format!("when {}", excerpt(&condition.span)), &condition.span)
+                        .giving(&Value::Truth(*holds))
+                },
             )?;
             if holds == guard.negated {
                 return Ok(Some(guard));
@@ -179,22 +259,42 @@ impl Machine<'_> {
             let step = |label: &str| Step { label: label.into(), ..Step::default() };
             match context.how {
                 How::Taken => self.note(|_| step("taken")),
-                How::Chosen(choice) => self.note(|m| Step::new(format!("chosen for {}", m.rules[choice].name), &m.rules[choice].origin.name_span)),
+                How::Chosen(choice) => self.note(|m| {
+                    Step::new(
+                        format!("chosen for {}", m.rules[choice].name),
+                        &m.rules[choice].origin.name_span,
+                    )
+                }),
                 How::Applied if context.held => self.note(|_| step("applied")),
-                How::Applied => self.note(|_| step("applied").skipped("only a condition is held by being applied")),
+                How::Applied => self
+                    .note(|_| step("applied").skipped("only a condition is held by being applied")),
                 How::Granted(_) => {}
             }
         }
-        let is_picked = build.picks.values().flatten().any(|pick| matches!(pick, Value::Definition(pick) if pick.id() == def.id()));
-        if contexts.is_empty() && (is_picked || build.taken.keys().any(|holding| holding.def == def.id())) {
-            self.note(|_| Step { label: "taken or chosen".into(), ..Step::default() }.skipped("dormant at this level"));
+        let is_picked = build
+            .picks
+            .values()
+            .flatten()
+            .any(|pick| matches!(pick, Value::Definition(pick) if pick.id() == def.id()));
+        if contexts.is_empty()
+            && (is_picked || build.taken.keys().any(|holding| holding.def == def.id()))
+        {
+            self.note(|_| {
+                Step { label: "taken or chosen".into(), ..Step::default() }
+                    .skipped("dormant at this level")
+            });
         }
         for (source, _) in self.roster(Some(who))?.grants(def.id()) {
-            let (holdings, children) = self.gathering(|m| m.deeper(|m| m.applying(source, Some(who), |m| m.clause_label(source))));
+            let (holdings, children) = self.gathering(|m| {
+                m.deeper(|m| m.applying(source, Some(who), |m| m.clause_label(source)))
+            });
             if holdings?.is_empty() {
                 children.into_iter().for_each(|step| self.note(|_| step));
             } else {
-                self.note(|m| Step { children, ..Step::new(m.clause_label(source), &source.clause.span) });
+                self.note(|m| Step {
+                    children,
+                    ..Step::new(m.clause_label(source), &source.clause.span)
+                });
             }
         }
         Ok(())
@@ -203,13 +303,20 @@ impl Machine<'_> {
     /// The holding or application that a plain name stands for. `applied` allows an application,
     /// if the definition is not also held in its own right.
     pub(in crate::eval) fn particular(&mut self, def: &DefRef, applied: bool) -> Result<DefRef> {
-        let Some(who) = def.owner().filter(|_| def.effect().is_none()) else { return Ok(def.clone()) };
-        let applied = applied && def.with().is_empty() && self.look(who).build.effects.iter().any(|effect| effect.what.def == def.id());
+        let Some(who) = def.owner().filter(|_| def.effect().is_none()) else {
+            return Ok(def.clone());
+        };
+        let applied = applied
+            && def.with().is_empty()
+            && self.look(who).build.effects.iter().any(|effect| effect.what.def == def.id());
         if !applied && (def.key().is_some() || !self.may_have_keys(who, def.id())?) {
             return Ok(def.clone());
         }
         let contexts = self.contexts(who, def.id())?;
-        let mut meant: Vec<&Context> = contexts.iter().filter(|context| same_key(def, &context.view) && (applied || context.held)).collect();
+        let mut meant: Vec<&Context> = contexts
+            .iter()
+            .filter(|context| same_key(def, &context.view) && (applied || context.held))
+            .collect();
         if meant.iter().any(|context| context.held) {
             meant.retain(|context| context.held);
         }
@@ -218,11 +325,13 @@ impl Machine<'_> {
                 view.key = only.view.key().cloned();
                 view.effect = only.view.effect().filter(|_| applied);
             })),
-            [first, ..] if meant.iter().all(|context| context.view.key().is_some()) => Err(Diagnostic::error(
-                Code::AmbiguousName,
-                format!("{} has {} more than once.", self.called(who), def.head.name),
-                format!("Say which, as in `{}`.", Value::Definition(first.view.clone())),
-            )),
+            [first, ..] if meant.iter().all(|context| context.view.key().is_some()) => {
+                Err(Diagnostic::error(
+                    Code::AmbiguousName,
+                    format!("{} has {} more than once.", self.called(who), def.head.name),
+                    format!("Say which, as in `{}`.", Value::Definition(first.view.clone())),
+                ))
+            }
             _ => Ok(def.clone()),
         }
     }
@@ -236,24 +345,42 @@ impl Machine<'_> {
         let build = &self.look(who).build;
         let is_keyed = |holding: &Holding| holding.def == def && holding.key.is_some();
         Ok(roster.might_hold(def)
-            && (build.taken.keys().chain(build.effects.iter().map(|effect| &effect.what)).any(is_keyed)
-                || build.picks.values().flatten().any(|pick| matches!(pick, Value::Definition(pick) if is_keyed(&pick.holding())))
+            && (build
+                .taken
+                .keys()
+                .chain(build.effects.iter().map(|effect| &effect.what))
+                .any(is_keyed)
+                || build.picks.values().flatten().any(
+                    |pick| matches!(pick, Value::Definition(pick) if is_keyed(&pick.holding())),
+                )
                 || roster.grants(def).iter().any(|(source, key)| {
-                    key.is_some() || matches!(source.clause.kind, ClauseKind::Grant(Grant::One { key: Some(_), .. }))
+                    key.is_some()
+                        || matches!(
+                            source.clause.kind,
+                            ClauseKind::Grant(Grant::One { key: Some(_), .. })
+                        )
                 })))
     }
 
     /// `exact` asks about this one holding or application, and not about any with its name.
-    pub(in crate::eval) fn is_active(&mut self, who: &CharRef, def: &DefRef, exact: bool) -> Result<bool> {
+    pub(in crate::eval) fn is_active(
+        &mut self,
+        who: &CharRef,
+        def: &DefRef,
+        exact: bool,
+    ) -> Result<bool> {
         let build = self.look(who).build.clone();
         if let Some(id) = def.effect() {
             return Ok(build.effects.iter().any(|effect| effect.id == id));
         }
-        let is_it = |holding: &Holding| *holding == def.holding() || (!exact && holding.def == def.id() && def.key().is_none());
+        let is_it = |holding: &Holding| {
+            *holding == def.holding() || (!exact && holding.def == def.id() && def.key().is_none())
+        };
         if !exact && build.effects.iter().any(|effect| is_it(&effect.what)) {
             return Ok(true);
         }
-        Ok((self.is_condition(def.id()) || build.equipped.iter().any(is_it)) && self.untraced(|m| m.has(who, def))?)
+        Ok((self.is_condition(def.id()) || build.equipped.iter().any(is_it))
+            && self.untraced(|m| m.has(who, def))?)
     }
 
     /// The lowest level from which it has been held without a break.
@@ -284,7 +411,13 @@ impl Machine<'_> {
     pub(super) fn at_level(&mut self, who: &CharRef, level: i64) -> Result<CharRef> {
         let mut state = self.look(who).clone();
         let key = (state.stamp, who.id(), level);
-        if let Some(known) = self.state.caches.at_level.get(&key).filter(|known| Arc::ptr_eq(&known.born().spent, &state.spent)) {
+        if let Some(known) = self
+            .state
+            .caches
+            .at_level
+            .get(&key)
+            .filter(|known| Arc::ptr_eq(&known.born().spent, &state.spent))
+        {
             return Ok(known.clone());
         }
         self.spend(100)?;
@@ -301,7 +434,10 @@ impl Machine<'_> {
     }
 
     pub(in crate::eval) fn is_condition(&self, def: DefId) -> bool {
-        self.rules.kinds_by_name.get(&Key::new("condition")).is_some_and(|&kind| self.rules.is_a(def, kind))
+        self.rules
+            .kinds_by_name
+            .get(&Key::new("condition"))
+            .is_some_and(|&kind| self.rules.is_a(def, kind))
     }
 
     pub(in crate::eval) fn view_of(&self, who: &CharRef, holding: &Holding) -> DefRef {

@@ -61,7 +61,10 @@ impl Aimed {
     }
 
     fn frame<'a>(&'a self, wanted: Wanted<'a>) -> Frame<'a> {
-        let is_every = matches!(self.source.clause.kind, ClauseKind::Modify { target: Target::Every { .. }, .. });
+        let is_every = matches!(
+            self.source.clause.kind,
+            ClauseKind::Modify { target: Target::Every { .. }, .. }
+        );
         let element = wanted.def.filter(|_| is_every).cloned().map(Value::Definition);
         Frame::new(wanted.who, self.own.as_ref()).with_values(element)
     }
@@ -69,12 +72,25 @@ impl Aimed {
 
 impl Machine<'_> {
     /// A stat of a character, or of a definition as it is for that character.
-    pub fn stat(&mut self, who: Option<&CharRef>, def: Option<&DefRef>, stat: StatId, facet: Option<Facet>) -> Result<Value> {
+    pub fn stat(
+        &mut self,
+        who: Option<&CharRef>,
+        def: Option<&DefRef>,
+        stat: StatId,
+        facet: Option<Facet>,
+    ) -> Result<Value> {
         self.stat_at(who, def, stat, facet, None)
     }
 
     /// `at` is where it is read.
-    pub(super) fn stat_at(&mut self, who: Option<&CharRef>, def: Option<&DefRef>, stat: StatId, facet: Option<Facet>, at: Option<&Span>) -> Result<Value> {
+    pub(super) fn stat_at(
+        &mut self,
+        who: Option<&CharRef>,
+        def: Option<&DefRef>,
+        stat: StatId,
+        facet: Option<Facet>,
+        at: Option<&Span>,
+    ) -> Result<Value> {
         let def = def.map(|def| def.or_owned_by(who));
         let who = def.as_ref().map_or(who, DefRef::owner);
         let wanted = Wanted { who, def: def.as_ref(), stat };
@@ -105,14 +121,23 @@ impl Machine<'_> {
             let bases = m.ranked(wanted, bases)?;
             let base = m.base(&bases, bases.len())?;
             let value = m.modified(wanted, base, modifiers)?;
-            m.conform_stat(wanted.stat, value).map_err(|error| error.at(&m.rules[wanted.stat].origin.name_span))
+            m.conform_stat(wanted.stat, value)
+                .map_err(|error| error.at(&m.rules[wanted.stat].origin.name_span))
         })
     }
 
     /// A remembered value, with its working in the trace the first time that it is met.
-    pub(super) fn explained(&mut self, who: Option<&CharRef>, query: Query, work: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
-        let asked = self.tracing().then(|| Asked { who: who.map(CharRef::id), query: query.clone() });
-        let answer = |m: &mut Self| m.remembered(who, query, |m| work(m).map(Answer::Value)).map(Answer::into_value);
+    pub(super) fn explained(
+        &mut self,
+        who: Option<&CharRef>,
+        query: Query,
+        work: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let asked =
+            self.tracing().then(|| Asked { who: who.map(CharRef::id), query: query.clone() });
+        let answer = |m: &mut Self| {
+            m.remembered(who, query, |m| work(m).map(Answer::Value)).map(Answer::into_value)
+        };
         let Some(asked) = asked else { return answer(self) };
         let is_new = self.first_explanation(asked.clone());
         self.traced(
@@ -122,12 +147,15 @@ impl Machine<'_> {
                 let mut span = None;
                 if let Query::Stat { stat, base_only, .. } = asked.query {
                     span = Some(m.rules[stat].origin.name_span.clone());
-                    if matches!(m.rules[stat].role, Role::Pool { .. } | Role::Choice) && !base_only {
+                    if matches!(m.rules[stat].role, Role::Pool { .. } | Role::Choice) && !base_only
+                    {
                         label += ".max";
                     }
                 }
                 // At a table of several, it matters whose stat this is.
-                if let Some(who) = who.filter(|who| who.name().is_some() && m.world().everyone.len() > 1) {
+                if let Some(who) =
+                    who.filter(|who| who.name().is_some() && m.world().everyone.len() > 1)
+                {
                     label += &format!(" of {who}");
                 }
                 Step { label, span, ..Step::default() }.giving(value)
@@ -136,14 +164,18 @@ impl Machine<'_> {
     }
 
     fn frozen(&mut self, wanted: Wanted) -> Option<Value> {
-        let def = wanted.def.filter(|def| def.with().iter().all(|(stat, ..)| *stat != wanted.stat))?;
+        let def =
+            wanted.def.filter(|def| def.with().iter().all(|(stat, ..)| *stat != wanted.stat))?;
         self.effect_of(def)?.values.get(&wanted.stat).cloned()
     }
 
     /// The bases and the modifiers that are in force for a stat.
     fn aimed_at(&mut self, wanted: Wanted, base_only: bool) -> Result<(Vec<Aimed>, Vec<Aimed>)> {
         let (mut bases, mut modifiers) = (Vec::new(), Vec::new());
-        let consulted = |clause: &Arc<Clause>| formula(clause, wanted.stat).is_some_and(|(operation, _)| operation == Operation::Set || !base_only);
+        let consulted = |clause: &Arc<Clause>| {
+            formula(clause, wanted.stat)
+                .is_some_and(|(operation, _)| operation == Operation::Set || !base_only)
+        };
         let mut add = |aimed: Aimed| match aimed.formula(wanted.stat) {
             Some((Operation::Set, _)) => bases.push(aimed),
             _ => modifiers.push(aimed),
@@ -152,9 +184,17 @@ impl Machine<'_> {
         if let Some(def) = wanted.def {
             for inherited in self.clauses(Some(def.id())).iter() {
                 let clause = &inherited.clause;
-                if matches!(clause.kind, ClauseKind::Modify { target: Target::Own(_), .. }) && consulted(clause) {
-                    let source = Source { holder: Some(def.id()), clause: clause.clone(), generation: inherited.generation };
-                    let (in_force, steps) = self.gathering(|m| m.guards_hold(&source, wanted.who, Some(def), |m| m.clause_label(&source)));
+                if matches!(clause.kind, ClauseKind::Modify { target: Target::Own(_), .. })
+                    && consulted(clause)
+                {
+                    let source = Source {
+                        holder: Some(def.id()),
+                        clause: clause.clone(),
+                        generation: inherited.generation,
+                    };
+                    let (in_force, steps) = self.gathering(|m| {
+                        m.guards_hold(&source, wanted.who, Some(def), |m| m.clause_label(&source))
+                    });
                     if in_force? {
                         add(Aimed { source, own: Some(def.clone()), is_own: true, steps });
                     } else {
@@ -169,17 +209,22 @@ impl Machine<'_> {
         }
 
         let roster = self.roster(wanted.who)?;
-        for source in roster.aimed_at(wanted.def.map(DefRef::id), wanted.stat).filter(|source| consulted(&source.clause)) {
+        for source in roster
+            .aimed_at(wanted.def.map(DefRef::id), wanted.stat)
+            .filter(|source| consulted(&source.clause))
+        {
             if !self.is_of_kind(source, wanted) {
                 continue;
             }
-            let (holdings, steps) = self.gathering(|m| m.applying(source, wanted.who, |m| m.clause_label(source)));
+            let (holdings, steps) =
+                self.gathering(|m| m.applying(source, wanted.who, |m| m.clause_label(source)));
             let holdings = holdings?;
             if holdings.is_empty() {
                 steps.iter().for_each(|step| self.note(|_| step.clone()));
             }
             for own in holdings {
-                let aimed = Aimed { source: source.clone(), own, is_own: false, steps: steps.clone() };
+                let aimed =
+                    Aimed { source: source.clone(), own, is_own: false, steps: steps.clone() };
                 if self.selects(&aimed, wanted)? {
                     add(aimed);
                 }
@@ -190,7 +235,9 @@ impl Machine<'_> {
 
     fn is_of_kind(&self, source: &Source, wanted: Wanted) -> bool {
         match (&source.clause.kind, wanted.def) {
-            (ClauseKind::Modify { target: Target::Every { kind, .. }, .. }, Some(def)) => self.rules.is_a(def.id(), *kind),
+            (ClauseKind::Modify { target: Target::Every { kind, .. }, .. }, Some(def)) => {
+                self.rules.is_a(def.id(), *kind)
+            }
             _ => true,
         }
     }
@@ -202,7 +249,10 @@ impl Machine<'_> {
             ClauseKind::Modify { target: Target::Every { filter: Some(filter), .. }, .. } => {
                 let selected = self.untraced(|m| m.condition(filter, &mut aimed.frame(wanted)))?;
                 if !selected {
-                    self.note(|m| Step::new(m.clause_label(&aimed.source), &aimed.source.clause.span).skipped(format!("`{}` is false", excerpt(&filter.span))));
+                    self.note(|m| {
+                        Step::new(m.clause_label(&aimed.source), &aimed.source.clause.span)
+                            .skipped(format!("`{}` is false", excerpt(&filter.span)))
+                    });
                 }
                 return Ok(selected);
             }
@@ -226,20 +276,30 @@ impl Machine<'_> {
     fn not_given(&self, wanted: Wanted) -> Box<Diagnostic> {
         let name = self.rules[wanted.stat].name.identifier();
         let (whose, fix) = match wanted.def {
-            Some(def) => (format!(" of {}", def.head.name), format!("{}({name} = …)", def.head.name.identifier())),
+            Some(def) => (
+                format!(" of {}", def.head.name),
+                format!("{}({name} = …)", def.head.name.identifier()),
+            ),
             None => (String::new(), format!("set {name} = …")),
         };
-        Diagnostic::error(Code::MissingStat, format!("Nothing gives `{name}`{whose} a value."), format!("Give it one, as with `{fix}`."))
+        Diagnostic::error(
+            Code::MissingStat,
+            format!("Nothing gives `{name}`{whose} a value."),
+            format!("Give it one, as with `{fix}`."),
+        )
     }
 }
 
 /// What a clause does to a stat. The inputs of a grant are bases.
 fn formula(clause: &Clause, stat: StatId) -> Option<(Operation, &Expr)> {
     match &clause.kind {
-        ClauseKind::Modify { target, operation, value, .. } if target.stat() == stat => Some((*operation, value)),
-        ClauseKind::Grant(Grant::One { inputs, .. }) => {
-            inputs.iter().find(|(input, _)| *input == stat).map(|(_, given)| (Operation::Set, &given.value))
+        ClauseKind::Modify { target, operation, value, .. } if target.stat() == stat => {
+            Some((*operation, value))
         }
+        ClauseKind::Grant(Grant::One { inputs, .. }) => inputs
+            .iter()
+            .find(|(input, _)| *input == stat)
+            .map(|(_, given)| (Operation::Set, &given.value)),
         _ => None,
     }
 }

@@ -17,7 +17,12 @@ struct Modifier {
 }
 
 impl Machine<'_> {
-    pub(super) fn modified(&mut self, wanted: Wanted, base: Value, aimed: Vec<Aimed>) -> Result<Value> {
+    pub(super) fn modified(
+        &mut self,
+        wanted: Wanted,
+        base: Value,
+        aimed: Vec<Aimed>,
+    ) -> Result<Value> {
         let mut all = Vec::with_capacity(aimed.len());
         for mut aimed in aimed {
             let Some((operation, formula)) = aimed.formula(wanted.stat) else { continue };
@@ -26,7 +31,9 @@ impl Machine<'_> {
             aimed.steps.extend(steps);
             let rivalry = match &aimed.source.clause.kind {
                 ClauseKind::Modify { stacking: Some(sort), .. } if stage(operation) < 2 => {
-                    let (raises, strength) = self.strength(operation, &by).map_err(|error| error.at(&aimed.source.clause.span))?;
+                    let (raises, strength) = self
+                        .strength(operation, &by)
+                        .map_err(|error| error.at(&aimed.source.clause.span))?;
                     Some((sort.clone(), raises, strength))
                 }
                 _ => None,
@@ -39,14 +46,30 @@ impl Machine<'_> {
         for (index, modifier) in all.iter().enumerate() {
             let Modifier { aimed, operation, by, .. } = modifier;
             let span = &aimed.source.clause.span;
-            let step = |m: &Self| Step { children: aimed.steps.clone(), ..Step::new(m.clause_label(&aimed.source), span) }.giving(by);
-            match (&modifier.rivalry, stronger_rival(&all, index).map_err(|error| error.at(span))?) {
+            let step = |m: &Self| {
+                Step {
+                    children: aimed.steps.clone(),
+                    ..Step::new(m.clause_label(&aimed.source), span)
+                }
+                .giving(by)
+            };
+            match (&modifier.rivalry, stronger_rival(&all, index).map_err(|error| error.at(span))?)
+            {
                 (Some((sort, raises, _)), Some(rival)) => self.note(|m| {
-                    let what = if *raises { format!("a better {sort} bonus") } else { format!("a worse {sort} penalty") };
-                    step(m).skipped(format!("beaten by {what}{}", m.origin_label(rival.aimed.source.holder)))
+                    let what = if *raises {
+                        format!("a better {sort} bonus")
+                    } else {
+                        format!("a worse {sort} penalty")
+                    };
+                    step(m).skipped(format!(
+                        "beaten by {what}{}",
+                        m.origin_label(rival.aimed.source.holder)
+                    ))
                 }),
                 _ => {
-                    value = value::modify(*operation, &value, by).and_then(|value| self.charged(value)).map_err(|error| error.at(span))?;
+                    value = value::modify(*operation, &value, by)
+                        .and_then(|value| self.charged(value))
+                        .map_err(|error| error.at(span))?;
                     self.note(step);
                 }
             }
@@ -84,7 +107,8 @@ fn stronger_rival(all: &[Modifier], index: usize) -> Result<Option<&Modifier>> {
             && (its_sort, it_raises) == (sort, raises)
             && stage(other.operation) == stage(all[index].operation)
         {
-            let order = if *raises { its_strength.order(best.1)? } else { best.1.order(its_strength)? };
+            let order =
+                if *raises { its_strength.order(best.1)? } else { best.1.order(its_strength)? };
             if order.is_gt() || (order.is_eq() && place < best.0) {
                 best = (place, its_strength);
             }

@@ -30,11 +30,23 @@ impl Machine<'_> {
             m.note(|_| Step { label: "spent".into(), ..Step::default() }.giving(&spent));
             m.floored(wanted, value::binary(MINUS, &most, &spent)?)
         };
-        self.traced(work, |m, left| Step::new(m.rules[wanted.stat].name.text.as_str(), &m.rules[wanted.stat].origin.name_span).giving(left))
+        self.traced(work, |m, left| {
+            Step::new(
+                m.rules[wanted.stat].name.text.as_str(),
+                &m.rules[wanted.stat].origin.name_span,
+            )
+            .giving(left)
+        })
     }
 
     /// Leaves so much in a pool, within its bounds, and gives back what is then left.
-    pub(in crate::eval) fn leave_in_pool(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId, amount: &Value) -> Result<Value> {
+    pub(in crate::eval) fn leave_in_pool(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+        amount: &Value,
+    ) -> Result<Value> {
         let wanted = Wanted { who: Some(who), def, stat };
         let (before, most) = (self.left(wanted)?, self.most(wanted)?);
         let after = self.floored(wanted, amount.clone())?;
@@ -57,12 +69,23 @@ impl Machine<'_> {
             })?;
         }
         if !before.equals(&after) {
-            self.report(|m| Event::Pool { who: m.known_as(who), of: def.cloned(), stat, before, after: after.clone() });
+            self.report(|m| Event::Pool {
+                who: m.known_as(who),
+                of: def.cloned(),
+                stat,
+                before,
+                after: after.clone(),
+            });
         }
         Ok(after)
     }
 
-    pub(in crate::eval) fn refill(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId) -> Result<()> {
+    pub(in crate::eval) fn refill(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+    ) -> Result<()> {
         if !matches!(self.rules[stat].role, Role::Pool { .. }) {
             return Err(not_a_pool(&self.rules[stat].name.text));
         }
@@ -86,8 +109,12 @@ impl Machine<'_> {
     }
 
     fn floored(&mut self, wanted: Wanted, amount: Value) -> Result<Value> {
-        let Role::Pool { floor: Some(floor) } = &self.rules[wanted.stat].role else { return Ok(amount) };
-        let floor = self.deeper(|m| m.in_mode(Mode::Deriving, |m| m.rolled(floor, &mut Frame::new(wanted.who, wanted.def))))?;
+        let Role::Pool { floor: Some(floor) } = &self.rules[wanted.stat].role else {
+            return Ok(amount);
+        };
+        let floor = self.deeper(|m| {
+            m.in_mode(Mode::Deriving, |m| m.rolled(floor, &mut Frame::new(wanted.who, wanted.def)))
+        })?;
         value::modify(Operation::AtLeast, &amount, &floor)
     }
 }

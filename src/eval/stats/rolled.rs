@@ -35,7 +35,11 @@ impl Machine<'_> {
             let wanted = Wanted { who: Some(who), def: def.as_ref(), stat };
             let roll = match levels {
                 None => self.one_roll(wanted, 0)?,
-                Some(levels) => Value::list((1..=levels).map(|level| self.one_roll(wanted, level)).collect::<Result<Vec<_>>>()?)?,
+                Some(levels) => Value::list(
+                    (1..=levels)
+                        .map(|level| self.one_roll(wanted, level))
+                        .collect::<Result<Vec<_>>>()?,
+                )?,
             };
             made.push((wanted.slot(), roll));
         }
@@ -56,36 +60,58 @@ impl Machine<'_> {
     }
 
     /// Makes a change to what a character holds. A saved roll whose formula it changes is made again.
-    pub(in crate::eval) fn rerolling(&mut self, who: &CharRef, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(in crate::eval) fn rerolling(
+        &mut self,
+        who: &CharRef,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let before = self.untraced(|m| m.saved_formulas(who))?;
         change(self)?;
         let after = self.untraced(|m| m.saved_formulas(who))?;
         let mut stale = Vec::new();
         for (def, stat, formula) in before {
             if after.iter().any(|(of, same, now)| (of, same) == (&def, &stat) && *now != formula) {
-                let was = self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
+                let was =
+                    self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
                 let slot = Slot { of: def.as_ref().map(DefRef::holding), stat };
-                self.state.chance.drawn.retain(|(of, drawn, _), _| (*of, drawn) != (who.id(), &slot));
-                self.write(who, |state| drop(Arc::make_mut(&mut state.build).rolls.shift_remove(&slot)))?;
+                self.state
+                    .chance
+                    .drawn
+                    .retain(|(of, drawn, _), _| (*of, drawn) != (who.id(), &slot));
+                self.write(who, |state| {
+                    drop(Arc::make_mut(&mut state.build).rolls.shift_remove(&slot))
+                })?;
                 stale.push((def, stat, was));
             }
         }
         self.settle(who)?;
-        for (def, stat, before) in stale.into_iter().filter(|_| !self.state.chance.imagining).collect::<Vec<_>>() {
-            let after = self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
+        for (def, stat, before) in
+            stale.into_iter().filter(|_| !self.state.chance.imagining).collect::<Vec<_>>()
+        {
+            let after =
+                self.untraced(|m| m.stat(Some(who), def.as_ref(), stat, Some(Facet::Base)))?;
             self.report(|m| Event::Rerolled { who: m.known_as(who), stat, before, after });
         }
         Ok(())
     }
 
     /// The base of a `rolled` stat: what is saved, unless a passing base lies over it.
-    pub(super) fn rolled_base(&mut self, bases: &Bases, count: usize, each_level: bool, is_passing: bool) -> Result<Value> {
+    pub(super) fn rolled_base(
+        &mut self,
+        bases: &Bases,
+        count: usize,
+        each_level: bool,
+        is_passing: bool,
+    ) -> Result<Value> {
         let (wanted, top) = (bases.wanted, count.saturating_sub(1));
-        let is_set = wanted.who.is_some_and(|who| self.look(who).build.set.contains_key(&wanted.slot()));
+        let is_set =
+            wanted.who.is_some_and(|who| self.look(who).build.set.contains_key(&wanted.slot()));
         let work = |m: &mut Self| {
             let Some(who) = wanted.who else { return m.formula_value(&Bases::drawing(bases), top) };
             if is_passing {
-                return m.seeded(who, wanted, -1, |m| m.formula_value(bases, top).and_then(|value| m.roll(value)));
+                return m.seeded(who, wanted, -1, |m| {
+                    m.formula_value(bases, top).and_then(|value| m.roll(value))
+                });
             }
             if !each_level {
                 return m.one_roll(wanted, 0);
@@ -93,7 +119,9 @@ impl Machine<'_> {
             let mut total = Value::from(0);
             for level in 1..=m.level_of(who)? {
                 let roll = m.one_roll(wanted, level)?;
-                m.note(|_| Step { label: format!("at level {level}"), ..Step::default() }.giving(&roll));
+                m.note(|_| {
+                    Step { label: format!("at level {level}"), ..Step::default() }.giving(&roll)
+                });
                 total = value::modify(Operation::Add, &total, &roll)?;
             }
             Ok(total)
@@ -118,7 +146,9 @@ impl Machine<'_> {
             Value::List(each) if level > 0 => each.get(level as usize - 1).cloned(),
             _ => (level <= 1).then(|| saved.clone()),
         };
-        if let Some(saved) = [&build.set, &build.rolls].into_iter().find_map(|saved| at_level(saved.get(&slot)?)) {
+        if let Some(saved) =
+            [&build.set, &build.rolls].into_iter().find_map(|saved| at_level(saved.get(&slot)?))
+        {
             return Ok(saved);
         }
         let Some(origin) = build.unrolled else {
@@ -139,7 +169,8 @@ impl Machine<'_> {
         if let Some((_, _, given)) = def.with().iter().find(|(given, ..)| *given == stat) {
             return Ok(given.clone());
         }
-        let (bases, count) = self.lasting_bases(Wanted { who: def.owner(), def: Some(def), stat })?;
+        let (bases, count) =
+            self.lasting_bases(Wanted { who: def.owner(), def: Some(def), stat })?;
         let value = self.in_mode(Mode::Asking, |m| m.base(&bases, count))?;
         self.roll(value)
     }
@@ -157,13 +188,21 @@ impl Machine<'_> {
     }
 
     /// Runs something with dice that depend only on the character's seed, the stat and the level.
-    fn seeded<T>(&mut self, who: &CharRef, wanted: Wanted, level: i64, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn seeded<T>(
+        &mut self,
+        who: &CharRef,
+        wanted: Wanted,
+        level: i64,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let owner = wanted.def.map_or("", |def| def.head.name.key.as_str());
         let place = format!("{owner}.{}.{level}", self.rules[wanted.stat].name.key.as_str());
         // FNV-1a, written out because these rolls must never change.
-        let seed = place.bytes().fold(self.world().get(who).build.seed ^ 0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        });
+        let seed = place
+            .bytes()
+            .fold(self.world().get(who).build.seed ^ 0xcbf2_9ce4_8422_2325, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+            });
         self.with_seed(seed, |m| m.in_mode(Mode::Asking, run))
     }
 
@@ -191,8 +230,13 @@ impl Machine<'_> {
             let slot = Slot { of: def.as_ref().map(DefRef::holding), stat };
             let each_level = matches!(self.rules[stat].role, Role::Rolled { each_level: true });
             let levels = if each_level { Some(self.level_of(who)?) } else { None };
-            let covers = |saved: &Value| levels.is_none_or(|levels| saved.items().map_or(1, <[Value]>::len) as i64 >= levels);
-            if ![&build.set, &build.rolls].into_iter().any(|saved| saved.get(&slot).is_some_and(covers)) {
+            let covers = |saved: &Value| {
+                levels.is_none_or(|levels| saved.items().map_or(1, <[Value]>::len) as i64 >= levels)
+            };
+            if ![&build.set, &build.rolls]
+                .into_iter()
+                .any(|saved| saved.get(&slot).is_some_and(covers))
+            {
                 lacking.push((def, stat, levels));
             }
         }
@@ -222,7 +266,12 @@ impl Machine<'_> {
 
 impl<'r> Machine<'r> {
     /// The base that a stat has when no passing one lies over it.
-    pub(in crate::eval) fn lasting_base(&mut self, who: &CharRef, def: Option<&DefRef>, stat: StatId) -> Result<Value> {
+    pub(in crate::eval) fn lasting_base(
+        &mut self,
+        who: &CharRef,
+        def: Option<&DefRef>,
+        stat: StatId,
+    ) -> Result<Value> {
         let (mut bases, count) = self.lasting_bases(Wanted { who: Some(who), def, stat })?;
         bases.drawing = false;
         self.in_mode(Mode::Deriving, |m| m.base(&bases, count))

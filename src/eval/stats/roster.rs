@@ -81,7 +81,9 @@ impl Roster {
     fn index(&mut self, source: Source) {
         let aim = match &source.clause.kind {
             ClauseKind::Modify { target: Target::Own(_), .. } => return,
-            ClauseKind::Modify { target: Target::Other { def, stat, .. }, .. } => (Some(*def), *stat),
+            ClauseKind::Modify { target: Target::Other { def, stat, .. }, .. } => {
+                (Some(*def), *stat)
+            }
             ClauseKind::Modify { target, .. } => (None, target.stat()),
             ClauseKind::Grant(Grant::One { def, inputs, .. }) => {
                 for (stat, _) in inputs {
@@ -89,7 +91,9 @@ impl Roster {
                 }
                 return;
             }
-            ClauseKind::Hook { routine, .. } => return self.hooks.entry(*routine).or_default().push(source),
+            ClauseKind::Hook { routine, .. } => {
+                return self.hooks.entry(*routine).or_default().push(source);
+            }
             ClauseKind::Each { .. } => return self.ticks.push(source),
             _ => return,
         };
@@ -134,7 +138,8 @@ impl Machine<'_> {
 
     fn build_roster(&mut self, roots: &Roots) -> Result<Roster> {
         let mut roster = Roster::default();
-        let mut queue: std::collections::VecDeque<(Option<DefId>, bool)> = roots.iter().map(|&(def, lasting)| (Some(def), lasting)).collect();
+        let mut queue: std::collections::VecDeque<(Option<DefId>, bool)> =
+            roots.iter().map(|&(def, lasting)| (Some(def), lasting)).collect();
         queue.push_front((None, true));
         while let Some((holder, lasting)) = queue.pop_front() {
             let known = holder.and_then(|def| roster.defs.get(&def).copied());
@@ -151,8 +156,15 @@ impl Machine<'_> {
             }
             if known.is_none() {
                 self.index_clauses(&mut roster, holder);
-                let is_rolled = |stat: &StatId| matches!(self.rules[*stat].role, Role::Rolled { .. });
-                roster.rolled.extend(self.rules.stats_of(holder).into_iter().filter(is_rolled).map(|stat| (holder, stat)));
+                let is_rolled =
+                    |stat: &StatId| matches!(self.rules[*stat].role, Role::Rolled { .. });
+                roster.rolled.extend(
+                    self.rules
+                        .stats_of(holder)
+                        .into_iter()
+                        .filter(is_rolled)
+                        .map(|stat| (holder, stat)),
+                );
             }
         }
         for sources in roster.hooks.values_mut().chain([&mut roster.ticks]) {
@@ -177,15 +189,27 @@ impl Machine<'_> {
         for Inherited { clause, generation } in self.clauses(holder).iter() {
             let source = Source { holder, clause: clause.clone(), generation: *generation };
             match &clause.kind {
-                ClauseKind::Grant(Grant::One { def, .. }) => all.push(Granting { def: *def, key: None, source }),
+                ClauseKind::Grant(Grant::One { def, .. }) => {
+                    all.push(Granting { def: *def, key: None, source })
+                }
                 ClauseKind::Grant(Grant::Many(list)) => {
-                    let defs = self.deeper(|m| m.in_mode(Mode::Deriving, |m| m.eval(list, &mut Frame::new(None, own.as_ref()))));
+                    let defs = self.deeper(|m| {
+                        m.in_mode(Mode::Deriving, |m| {
+                            m.eval(list, &mut Frame::new(None, own.as_ref()))
+                        })
+                    });
                     let defs = self.as_definitions(&defs?).map_err(|error| error.at(&list.span))?;
                     listed.insert(clause.order);
-                    all.extend(defs.iter().map(|def| Granting { def: def.id(), key: def.key().cloned(), source: source.clone() }));
+                    all.extend(defs.iter().map(|def| Granting {
+                        def: def.id(),
+                        key: def.key().cloned(),
+                        source: source.clone(),
+                    }));
                 }
                 ClauseKind::Remove(Removal::Grant(removed)) => {
-                    all.retain(|granting| granting.def != *removed || !listed.contains(&granting.source.clause.order));
+                    all.retain(|granting| {
+                        granting.def != *removed || !listed.contains(&granting.source.clause.order)
+                    });
                 }
                 _ => {}
             }
@@ -201,6 +225,7 @@ fn roots(build: &Build) -> Roots {
         Value::Definition(def) => Some(def.id()),
         _ => None,
     });
-    let lasting = build.taken.keys().map(|holding| holding.def).chain(picked).map(|def| (def, true));
+    let lasting =
+        build.taken.keys().map(|holding| holding.def).chain(picked).map(|def| (def, true));
     lasting.chain(build.effects.iter().map(|effect| (effect.what.def, false))).collect()
 }
