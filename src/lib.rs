@@ -1,18 +1,31 @@
-//! Lorewright runs tabletop role-playing rules.
+//! Lorewright runs tabletop role-playing rules. Make a [`Session`], load a game, and run lines.
 
+mod api;
 #[doc(hidden)]
 pub mod bench;
 mod character;
+mod chart;
+mod check;
+mod cli;
+mod command;
 mod diagnostic;
 mod dice;
 mod eval;
 mod hooks;
 mod ids;
 mod limits;
+mod load;
 mod name;
 mod number;
 mod odds;
+mod render;
+mod repl;
 mod ruleset;
+mod save;
 mod source;
 mod syntax;
 mod value;
+
+pub use api::{Reply, Session};
+#[doc(hidden)]
+pub use cli::main;

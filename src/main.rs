@@ -1,1 +1,5 @@
-fn main() {}
+//! The `lorewright` program.
+
+fn main() -> std::process::ExitCode {
+    lorewright::main()
+}

@@ -236,7 +236,7 @@ fn a_packs_text_cannot_reach_the_terminal() {
     for arguments in [&["-r", "a.rules", "--echo"][..], &["-r", "a.rules", "--json"]] {
         let run = folder.pipe(arguments, lines.as_str());
         assert!(run.out.contains("[2J"), "{run:?}");
-        assert!(!(run.out + &run.err).contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+        assert!(![run.out, run.err].concat().contains(['\u{1b}', '\u{9b}', '\u{202e}']));
     }
     assert_eq!(
         folder.run(&["-r", "a.rules", "--json", "eval", "Zap.summary"]).objects()[0]["value"],

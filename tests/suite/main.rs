@@ -1,0 +1,14 @@
+//! Every integration test, in one binary because linking is slow.
+
+mod book;
+mod changes;
+mod cli;
+mod commands;
+mod diagnostics;
+mod diff;
+mod docs;
+mod odds;
+mod odds_table;
+#[cfg(unix)]
+mod repl;
+mod saves;
