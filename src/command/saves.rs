@@ -73,7 +73,9 @@ pub fn load(session: &mut Session, rest: &Span) -> Result<Body> {
     session.state.subject = restored.subject;
     // Marked first, so that a roll which the save lacked counts as a change.
     remember(session, &restored.characters, save.is_table(), path);
-    session.play(|machine| restored.characters.iter().try_for_each(|who| machine.settle(who)))?;
+    session.play(|machine| {
+        restored.characters.iter().try_for_each(|who| machine.settle_from_seed(who))
+    })?;
     session.turn.undoable = Some(true);
 
     session.changed(match (save.is_table(), words::joined(&restored.characters)) {

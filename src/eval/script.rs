@@ -238,6 +238,17 @@ impl Host for Guest {
         self.read(of, name, None, at)
     }
 
+    fn assigned(&mut self, of: &Value, name: &Name, at: &Span) -> Result<Value> {
+        self.with(Some(at), |m, frame, pack| {
+            match m.find_member(of, name, pack, frame.subject)? {
+                Found::Stat(Some(who), def, stat) => {
+                    m.untraced(|m| m.assignable(&who, def.as_ref(), stat))
+                }
+                found => m.fetch(found, None, Some(at)).and_then(|operand| m.resolve(operand)),
+            }
+        })
+    }
+
     fn set_member(&mut self, of: &Value, name: &Name, value: Value, at: &Span) -> Result<()> {
         self.with(Some(at), |m, frame, pack| {
             match m.find_member(of, name, pack, frame.subject)? {

@@ -12,10 +12,6 @@ use crate::diagnostic::Result;
 use crate::name::Name;
 use crate::value::{Function, Value};
 
-/// What the host answers to, besides the game's own names.
-pub(super) const HOST_WORDS: [&str; 9] =
-    ["apply", "ask", "has", "held", "pick", "refill", "remove", "requires", "say"];
-
 /// `count` includes the value before the dot, if there is one.
 pub(super) fn register(module: &mut Module, word: &str, count: usize) {
     let name = Name::new(written_spelling(word));

@@ -1,12 +1,18 @@
 //! Finds the mistakes in a script that show without running it.
 
-use super::calls::{HOST_WORDS, function_named};
+use strum::IntoEnumIterator;
+
+use super::calls::function_named;
 use super::compile::compile;
 use super::outline::{Role, Use, facet_named};
 use super::text::written_spelling;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::name::{Key, Name};
-use crate::ruleset::Script;
+use crate::ruleset::{Builtin, Script};
+
+/// The language's statements, which a script writes as calls.
+const STATEMENTS: [&str; 8] =
+    ["apply", "grant", "refill", "remove", "requires", "revoke", "roll", "say"];
 
 /// Rhai's own functions on texts, arrays, maps and ranges.
 const RHAI_WORDS: &str = "all append bytes call chars chop clear contains crop curry dedup drain \
@@ -27,7 +33,8 @@ pub fn check(
     };
     let callable = |word: &str| {
         let name = Name::new(word);
-        RHAI_WORDS.split(' ').chain(HOST_WORDS).chain(["roll"]).any(|known| known == word)
+        RHAI_WORDS.split(' ').chain(STATEMENTS).any(|known| known == word)
+            || Builtin::iter().any(|builtin| name.is(&builtin.to_string()))
             || function_named(&name).is_some()
             || compiled.ast.iter_functions().any(|f| written_spelling(f.name) == word)
             || is_function(&name.key)

@@ -35,15 +35,13 @@ pub trait Host: Any {
     /// `self.hp`, of a character or a definition. Dice come back rolled.
     fn member(&mut self, of: &Value, name: &Name, at: &Span) -> Result<Value>;
     /// What `self.might += 1` adds to: the base of an input, or what is left of a pool.
-    fn assigned(&mut self, of: &Value, name: &Name, at: &Span) -> Result<Value> {
-        self.member(of, name, at)
-    }
+    fn assigned(&mut self, of: &Value, name: &Name, at: &Span) -> Result<Value>;
     fn set_member(&mut self, of: &Value, name: &Name, value: Value, at: &Span) -> Result<()>;
     /// `self["Fire Ball"]`.
     fn index(&mut self, of: &Value, key: &Value, at: &Span) -> Result<Value>;
     /// `self.hp.max`, or `self.max("hp")`.
     fn facet(&mut self, of: &Value, name: &Name, facet: Facet, at: &Span) -> Result<Value>;
-    /// A rule, action or table of the game, or one of [`calls::HOST_WORDS`].
+    /// A rule, action or table of the game, or a function or statement of the language.
     fn call(
         &mut self,
         on: Option<&Value>,

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use ecow::{EcoString, EcoVec};
 
-pub use modify::{modify, modify_in_place};
+pub use modify::modify;
 pub use operator::{binary, dice_term, negate, with_unit};
 pub use reference::{DefHead, DefRef, View};
 

@@ -38,19 +38,19 @@ pub fn modify(operation: Operation, current: &Value, by: &Value) -> Result<Value
     }
 }
 
-/// Like [`modify`], but adding a small item to a list does not copy the list.
-pub fn modify_in_place(operation: Operation, current: &mut Value, by: &Value) -> Result<()> {
-    let added = if let Value::List(added) = by { added } else { std::slice::from_ref(by) };
-    if let (Operation::Add, Value::List(items), [item]) = (operation, &mut *current, added)
-        && items.len() < limits::LIST_ITEMS
-        && !matches!(item, Value::Dice(_) | Value::List(_) | Value::Record(_))
-        && item.bulk() == 0
-    {
-        items.push(item.clone());
-    } else {
-        *current = modify(operation, current, by)?;
+impl Value {
+    /// Does `xs += item` without copying the list, if that is possible. Gives whether it was.
+    pub fn push_in_place(&mut self, added: &Value) -> bool {
+        let added =
+            if let Value::List(added) = added { added } else { std::slice::from_ref(added) };
+        let (Value::List(items), [item]) = (self, added) else { return false };
+        let is_small = !matches!(item, Value::Dice(_) | Value::List(_)) && item.bulk() == 0;
+        let possible = is_small && items.is_unique() && items.len() < limits::LIST_ITEMS;
+        if possible {
+            items.push(item.clone());
+        }
+        possible
     }
-    Ok(())
 }
 
 #[cold]

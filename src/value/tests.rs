@@ -135,6 +135,6 @@ fn growth_without_end_is_refused() {
     assert_eq!(fails(table(), |dice| binary(ADD, dice, dice)), Code::TooLarge);
 
     let mut xs = list(&[]);
-    let added = (0..).take_while(|_| modify_in_place(Operation::Add, &mut xs, &1.into()).is_ok());
+    let added = (0..).take_while(|_| xs.push_in_place(&1.into()));
     assert_eq!(added.count(), limits::LIST_ITEMS);
 }

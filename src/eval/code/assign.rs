@@ -43,6 +43,12 @@ impl Machine<'_> {
         if !ty.is_some_and(Type::keeps_dice) {
             given = self.throw(given)?;
         }
+        if let (Some(Arithmetic::Add), Operand::Known(given)) = (operator, &given)
+            && let Some(Operand::Known(list)) = frame.locals.get_mut(local)
+            && list.push_in_place(given)
+        {
+            return Ok(frame.get(local));
+        }
         let new = match (operator, frame.get(local), given) {
             (None, _, given) => given,
             (_, Operand::Known(now), Operand::Known(given)) => {

@@ -8,7 +8,7 @@ use crate::eval::frame::Operand;
 use crate::ids::{KindId, StatId};
 use crate::name::Name;
 use crate::ruleset::{Meaning, Role, Ruleset, Type, TypeOption};
-use crate::value::{DefRef, Dice, Face, Value};
+use crate::value::{DefRef, Value};
 
 impl Machine<'_> {
     /// Makes an operand fit for a local or a parameter.
@@ -72,7 +72,7 @@ impl Machine<'_> {
                     }
                     return Ok(value);
                 }
-                _ if plainly_is(option, &value) => return Ok(value),
+                _ if option.plainly_admits(&value) => return Ok(value),
                 _ => {}
             }
         }
@@ -139,26 +139,5 @@ impl Machine<'_> {
     /// A character, as the start of a sentence.
     pub(in crate::eval) fn called(&self, who: &CharRef) -> String {
         self.known_as(who).name().map_or_else(|| "This character".into(), Name::to_string)
-    }
-}
-
-fn plainly_is(option: &TypeOption, value: &Value) -> bool {
-    match (option, value) {
-        (TypeOption::None, Value::None)
-        | (TypeOption::Truth, Value::Truth(_))
-        | (TypeOption::Number | TypeOption::Dice, Value::Number(_))
-        | (TypeOption::Text, Value::Text(_))
-        | (TypeOption::Dice, Value::Dice(_))
-        | (TypeOption::List, Value::List(_))
-        | (TypeOption::Record, Value::Record(_))
-        | (TypeOption::Character, Value::Character(_)) => true,
-        (TypeOption::Dimension(_), Value::Number(number)) => number.is_zero(),
-        (TypeOption::Dimension(dimension), Value::Quantity(_, unit)) => {
-            unit.dimension == *dimension
-        }
-        (TypeOption::Dimension(dimension), Value::Dice(dice)) => {
-            matches!(&**dice, Dice::Closed(_, Face::Quantity(unit)) if unit.dimension == *dimension)
-        }
-        _ => false,
     }
 }

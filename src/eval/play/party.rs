@@ -148,6 +148,7 @@ impl Machine<'_> {
         let mut waiting: Vec<Value> = world
             .everyone
             .iter()
+            .chain(world.awaited.iter())
             .cloned()
             .map(Value::Character)
             .chain(roots.iter().cloned())
@@ -156,11 +157,18 @@ impl Machine<'_> {
             match value {
                 Value::Character(who) if kept.insert(who.id()) => {
                     let build = &world.get(&who).build;
-                    let holdings =
-                        build.taken.keys().chain(build.effects.iter().map(|effect| &effect.what));
+                    let appliers = build.effects.iter().flat_map(|effect| &effect.applier);
+                    let mentions = build.kept.iter().flat_map(|entries| &entries.mentions);
+                    waiting.extend(appliers.chain(mentions).cloned().map(Value::Character));
+                    let slots =
+                        build.set.keys().chain(build.rolls.keys()).chain(build.picks.keys());
+                    let holdings = (build.taken.keys().chain(&build.equipped))
+                        .chain(slots.flat_map(|slot| &slot.of))
+                        .chain(build.effects.iter().map(|effect| &effect.what));
                     let values = build
                         .set
                         .values()
+                        .chain(build.rolls.values())
                         .chain(build.picks.values().flatten())
                         .chain(build.effects.iter().flat_map(|effect| effect.values.values()));
                     waiting.extend(

@@ -30,6 +30,22 @@ impl Machine<'_> {
         if self.defer_rolls(who) {
             return Ok(());
         }
+        self.keep_rolls(who, lacking)?;
+        self.state.chance.drawn.retain(|(of, ..), _| *of != origin);
+        Ok(())
+    }
+
+    /// Likewise for a character from a save, whose seed gives the same rolls at every load.
+    pub fn settle_from_seed(&mut self, who: &CharRef) -> Result<()> {
+        let lacking = self.untraced(|m| m.lacking(who))?;
+        if lacking.is_empty() { Ok(()) } else { self.keep_rolls(who, lacking) }
+    }
+
+    fn keep_rolls(
+        &mut self,
+        who: &CharRef,
+        lacking: Vec<(Option<DefRef>, StatId, Option<i64>)>,
+    ) -> Result<()> {
         let mut made = Vec::new();
         for (def, stat, levels) in lacking {
             let wanted = Wanted { who: Some(who), def: def.as_ref(), stat };
@@ -43,7 +59,6 @@ impl Machine<'_> {
             };
             made.push((wanted.slot(), roll));
         }
-        self.state.chance.drawn.retain(|(of, ..), _| *of != origin);
         self.write(who, |state| {
             let build = Arc::make_mut(&mut state.build);
             build.rolls.extend(made);
