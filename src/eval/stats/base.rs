@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::frame::{Frame, Old};
 use crate::eval::trace::excerpt;
 use crate::eval::{Machine, Step};
-use crate::ruleset::{ClauseKind, Expr, Owner, Role};
+use crate::ruleset::{Clause, ClauseKind, Expr, Owner, Role};
 use crate::value::{DefRef, Value};
 
 /// Every base in force for a stat, the weakest first: its declared formulas, then `aimed`.
@@ -100,7 +100,8 @@ impl<'r> Machine<'r> {
             return self.rules.lineage(child).any(|ancestor| ancestor == Owner::Definition(parent));
         }
         let (new, old) = (&mine.clause, &theirs.clause);
-        let replaces = (new.pack, new.is_change) != (old.pack, old.is_change);
+        let layer = |clause: &Clause| (clause.pack, clause.is_change, clause.is_sweeping);
+        let replaces = layer(new) != layer(old);
         replaces || (mine.generation, new.guards.len()) != (theirs.generation, old.guards.len())
     }
 
