@@ -310,9 +310,8 @@ impl Resolver<'_> {
         let value = match (builtin, &argument.name, position) {
             (New, Some(_), _) => return self.setting(Shape::Character, argument),
             (_, Some(_), _) => self.expr(given),
-            (New | Has | Equip | Unequip, ..) | (Enter, _, 0) => {
-                self.wanting(given, &Want::DEFINITION)
-            }
+            (New | Has | Equip | Unequip, ..) => self.wanting(given, &Want::DEFINITION),
+            (Enter, _, 0) => self.wanting(given, &Want { or_character: true, ..Want::DEFINITION }),
             (Held | Applied, ..) => {
                 self.wanting(given, &Want { is_list: true, ..Want::DEFINITION })
             }

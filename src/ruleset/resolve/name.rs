@@ -60,7 +60,14 @@ impl Resolver<'_> {
 
     pub(super) fn look_up(&mut self, name: &Name, want: &Want, span: &Span) -> Found {
         if let Some(local) = self.local(&name.key) {
-            return Found::Code(ExprKind::Local(local));
+            // After `let troll = new(Troll)`, `new(Troll)` still means the race.
+            let cannot_fit = want.definitions_first
+                && !want.or_character
+                && self.locals[local].shape == Shape::Character;
+            match cannot_fit.then(|| self.definition(&name.key, &want.kinds, want)) {
+                None | Some(Found::Nothing) => return Found::Code(ExprKind::Local(local)),
+                Some(found) => return found,
+            }
         }
         if want.is_list
             && let Some(kind) = self.rules.kind_named(&name.key, self.pack)
@@ -68,8 +75,7 @@ impl Resolver<'_> {
         {
             return Found::Code(ExprKind::Kind(kind));
         }
-        let is_character = want.kinds.is_empty() && self.character(name).is_some();
-        if want.definitions_first && !is_character && !name.is("own") && !name.is("self") {
+        if want.definitions_first && !name.is("own") && !name.is("self") {
             match self.definition(&name.key, &want.kinds, want) {
                 Found::Nothing => {}
                 found => return found,

@@ -34,6 +34,8 @@ pub struct Want {
     pub is_list: bool,
     /// A definition's own name means `own`, with its key and its inputs.
     pub keeps_own: bool,
+    /// A character would do too, so a local that holds one still hides a definition of its name.
+    pub or_character: bool,
 }
 
 impl Want {
@@ -44,6 +46,7 @@ impl Want {
         text_is_name: false,
         is_list: false,
         keeps_own: false,
+        or_character: false,
     };
 
     pub const DEFINITION: Want = Want {
@@ -53,6 +56,7 @@ impl Want {
         text_is_name: true,
         is_list: false,
         keeps_own: false,
+        or_character: false,
     };
 
     pub fn of_type(ty: Option<&Type>) -> Want {
@@ -63,6 +67,7 @@ impl Want {
                 TypeOption::Text | TypeOption::Literal(_) | TypeOption::List => {
                     want.text_is_name = false;
                 }
+                TypeOption::Character => want.or_character = true,
                 _ => {}
             }
         }
