@@ -19,7 +19,6 @@ A PACK is the name of a built-in game, a folder of .rules files, or one such fil
 Exit status: 0; 1 for a mistake in what was given, or a failed test; 2 for wrong usage.";
 
 /// Runs tabletop role-playing rules: roll them, get exact odds, explain them and change them.
-///
 /// With no command it opens the prompt, or reads lines from a pipe.
 #[derive(Debug, Parser)]
 #[command(name = "lorewright", bin_name = "lorewright", version, after_help = EXAMPLES)]

@@ -35,6 +35,9 @@ pub enum Reading {
 pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
     let (name, file) = match phrase::around_word(rest, "to") {
         Some((name, file)) => (name, Some(file)),
+        None if Format::of(Path::new(words::unquoted(rest.text()))).is_some() => {
+            (rest.part(0, 0), Some(rest.clone()))
+        }
         None => (rest.clone(), None),
     };
     let who = if name.text().is_empty() { session.subject()? } else { session.character(&name)? };

@@ -1,4 +1,4 @@
-//! Draws a roll with its dice: `4d6kh3 [6, 4, 3, (1)] + 2 = 15`.
+//! Draws the working of a roll: `4d6kh3 [6, 4, 3, (1)] + 2`.
 //!
 //! Without colour the marks still tell all: `(1)` was dropped, `(1r)` rerolled, `6!` exploded,
 //! `5*` counts as a success and `1-` takes one away.
@@ -10,11 +10,6 @@ use crate::dice::{Piece, Shown, ShownDie};
 const ALL_DICE: usize = 100;
 /// How many are shown of more than that.
 const FIRST_DICE: usize = 20;
-
-/// The working, then the result, which is already painted.
-pub fn equation(shown: &Shown, result: &str, look: Look) -> String {
-    format!("{} = {result}", working(shown, look))
-}
 
 pub fn working(shown: &Shown, look: Look) -> String {
     let piece = |piece: &Piece| match piece {

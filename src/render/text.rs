@@ -4,6 +4,7 @@ use super::style::{BAD, FAINT, GOOD, Look, NOTICE, PLAIN, STRONG, clean_lines, c
 use super::{diagnostic, odds, page, roll};
 use crate::command::{Body, Happening, Reply, TestResult};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::dice::Shown;
 use crate::number::Number;
 use crate::value::Value;
 
@@ -24,7 +25,7 @@ pub fn draw(reply: &Reply, look: Look, diagnostic_look: Look) -> Drawing {
     match &reply.body {
         Body::Nothing | Body::Quit => {}
         Body::Value { value, dice: Some(dice) } => {
-            drawing.result += &format!("{}\n", roll::equation(dice, &result(value, look), look));
+            drawing.result += &format!("{}\n", equation(dice, value, look));
         }
         Body::Value { value, dice: None } => drawing.result += &(result(value, look) + "\n"),
         Body::Odds(report) => drawing.result += &odds::text(report, look.width, look.colour),
@@ -50,8 +51,7 @@ pub fn draw(reply: &Reply, look: Look, diagnostic_look: Look) -> Drawing {
 fn happening(event: &Happening, look: Look) -> String {
     let (style, text) = match event {
         Happening::Rolled { dice, result: value } => {
-            let total = result(value, Look { colour: false, ..look });
-            return look.wrap(&roll::equation(dice, &total, look), "  ", "    ");
+            return look.wrap(&equation(dice, value, look), "  ", "    ");
         }
         Happening::Said(text) | Happening::Changed(text) => (PLAIN, text),
         Happening::Notice(text) => (NOTICE, text),
@@ -59,18 +59,26 @@ fn happening(event: &Happening, look: Look) -> String {
     text.lines().map(|line| look.wrap(&look.paint(style, line), "", "  ")).collect()
 }
 
+fn equation(dice: &Shown, value: &Value, look: Look) -> String {
+    // After a comparison, `=` would read as part of it.
+    let sign = if matches!(value, Value::Truth(_)) { '→' } else { '=' };
+    format!("{} {sign} {}", roll::working(dice, look), result(value, look))
+}
+
 fn result(value: &Value, look: Look) -> String {
     match value {
         Value::Text(text) => clean_lines(text),
         Value::Definition(_) | Value::Character(_) => look.paint(STRONG, &value.plain()),
         Value::Truth(truth) => look.paint(if *truth { GOOD } else { BAD }.bold(), &value.plain()),
-        Value::Number(number) | Value::Quantity(number, _) => {
-            let decimal =
-                decimal(number).map(|decimal| look.paint(FAINT, &format!(" ({decimal})")));
-            look.paint(STRONG, &value.to_string()) + decimal.unwrap_or_default().as_str()
-        }
+        Value::Number(number) => with_decimal(value, number, "", look),
+        Value::Quantity(number, unit) => with_decimal(value, number, &unit.suffix(false), look),
         _ => look.paint(STRONG, &value.to_string()),
     }
+}
+
+fn with_decimal(value: &Value, number: &Number, unit: &str, look: Look) -> String {
+    let decimal = decimal(number).map_or(String::new(), |decimal| format!(" ({decimal}{unit})"));
+    [look.paint(STRONG, &value.to_string()), look.paint(FAINT, &decimal)].concat()
 }
 
 /// A fraction as a decimal, to four figures after the point and its zeros.

@@ -19,7 +19,7 @@ impl fmt::Display for Value {
             Value::Quantity(n, unit) if is_percent_sign(unit) && !n.is_whole() => {
                 write!(f, "({n})%")
             }
-            Value::Quantity(n, unit) => write!(f, "{n}{}", suffix(unit, is_singular(n))),
+            Value::Quantity(n, unit) => write!(f, "{n}{}", unit.suffix(is_singular(n))),
             Value::Text(text) => quoted(f, text),
             Value::Dice(dice) => write!(f, "{dice}"),
             Value::List(items) => write!(f, "[{}]", listed(items, Value::to_string)),
@@ -54,7 +54,7 @@ impl Value {
         match self {
             Value::Text(text) => text.to_string(),
             Value::Quantity(n, unit) => match short_decimal(n) {
-                Some(decimal) => format!("{decimal}{}", suffix(unit, *n == Number::ONE)),
+                Some(decimal) => format!("{decimal}{}", unit.suffix(*n == Number::ONE)),
                 None => self.to_string(),
             },
             Value::List(items) if items.is_empty() => "none".into(),
@@ -121,7 +121,7 @@ impl fmt::Display for Dice {
                 let notation = roll.to_string();
                 let bare = notation.chars().all(char::is_alphanumeric) && !is_percent_sign(unit);
                 let (open, close) = if bare { ("", "") } else { ("(", ")") };
-                write!(f, "{open}{notation}{close}{}", suffix(unit, false))
+                write!(f, "{open}{notation}{close}{}", unit.suffix(false))
             }
             Dice::Closed(roll, Face::Truth) => {
                 let notation = roll.to_string();
@@ -150,7 +150,7 @@ impl Pending {
             Pending::Negate => return format!("-{}", operand(0)),
             Pending::Function(function) => return format!("{function}({})", operands.join(", ")),
             Pending::WithUnit(unit) => {
-                return format!("({}){}", operands.concat(), suffix(unit, false));
+                return format!("({}){}", operands.concat(), unit.suffix(false));
             }
             Pending::Binary(Operator::Arithmetic(operation)) => &operation.to_string(),
             Pending::Binary(Operator::Compare(comparison)) => &comparison.to_string(),
@@ -199,11 +199,14 @@ fn is_singular(number: &Number) -> bool {
     !number.is_zero() && number.abs() <= Number::ONE
 }
 
-fn suffix(unit: &Unit, singular: bool) -> String {
-    match (is_percent_sign(unit), singular) {
-        (true, _) => "%".into(),
-        (false, true) => format!(" {}", unit.singular),
-        (false, false) => format!(" {}", unit.plural),
+impl Unit {
+    /// What follows a number: `%` or ` ft`.
+    pub fn suffix(&self, singular: bool) -> String {
+        match (is_percent_sign(self), singular) {
+            (true, _) => "%".into(),
+            (false, true) => format!(" {}", self.singular),
+            (false, false) => format!(" {}", self.plural),
+        }
     }
 }
 

@@ -85,6 +85,7 @@ fn a_roll_marks_its_dice() {
     assert_eq!(rigged("6, 2", "1d6!"), "1d6! [6!, 2] = 8");
     assert_eq!(rigged("1, 5", "1d6ro1"), "1d6ro1 [(1r), 5] = 5");
     assert_eq!(rigged("5, 3, 1", "3d6cs>=5df1"), "3d6cs>=5df1 [5*, 3, 1-] = 0");
+    assert_eq!(rigged("12", "1d20 + 3 >= 15"), "1d20 [12] + 3 >= 15 → true");
     let many = format!("500d1 [{}… 480 more] = 500\n", "1, ".repeat(20));
     assert_eq!(run(&["roll", "500d1"]).quiet(), many);
 }
@@ -94,6 +95,7 @@ fn words_are_joined_and_may_start_with_a_minus_sign() {
     assert_eq!(run(&["roll", "-2d1", "+", "5", "--json"]).objects()[0]["value"], "3");
     assert_eq!(run(&["odds", "-2d4", "+", "1", "--json"]).objects()[0]["mean"], "-4");
     assert_eq!(run(&["eval", "-7 / 2"]).quiet(), "-7/2 (-3.5)\n");
+    assert_eq!(run(&["eval", "35% / 2", "7 ft / 2"]).quiet(), "(35/2)% (17.5%)\n7/2 ft (3.5 ft)\n");
 }
 
 #[test]

@@ -20,12 +20,16 @@ fn approximately(number: &str) -> f64 {
 
 #[test]
 fn every_row_agrees_with_icepool() {
-    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').comment(Some(b'#')).from_reader(TABLE.as_bytes());
+    let mut table = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .comment(Some(b'#'))
+        .from_reader(TABLE.as_bytes());
     for row in table.deserialize::<[String; 4]>() {
         let [expression, mean, outcome, probability] = row.unwrap();
         let odds = odds(&expression);
         assert_eq!(odds["exact"], true, "{expression}");
-        let listed = odds["outcomes"].as_array().unwrap().iter().find(|listed| listed["value"] == outcome);
+        let listed =
+            odds["outcomes"].as_array().unwrap().iter().find(|listed| listed["value"] == outcome);
         let found = listed.map_or("0", |listed| listed["probability"].as_str().unwrap());
         assert_eq!(found, probability, "{expression}");
         let omitted = approximately(odds["omitted"].as_str().unwrap());
@@ -37,7 +41,10 @@ fn every_row_agrees_with_icepool() {
         if omitted == 0.0 {
             assert_eq!(found, mean, "{expression}");
         } else {
-            assert!((approximately(found) - approximately(&mean)).abs() < TOLERANCE, "{expression}: {found}");
+            assert!(
+                (approximately(found) - approximately(&mean)).abs() < TOLERANCE,
+                "{expression}: {found}"
+            );
         }
     }
 }

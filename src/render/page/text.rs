@@ -41,7 +41,7 @@ pub fn draw(page: &Page, look: Look) -> String {
 fn draw_block(block: &Block, indent: &str, look: Look) -> String {
     match block {
         Block::Heading(text) => look.wrap(&look.paint(style::HEADING, text), "", ""),
-        Block::Paragraph(text) => look.wrap(&line(text, look), indent, indent),
+        Block::Paragraph(text) => look.wrap(&prose(text, look), indent, indent),
         Block::Fields(fields) => {
             let row =
                 |(label, value): &(String, Line)| vec![clean(label).into(), line(value, look)];
@@ -66,6 +66,22 @@ fn draw_block(block: &Block, indent: &str, look: Look) -> String {
             .map(|text| format!("{indent}{}", clean(text)).trim_end().to_owned() + "\n")
             .collect(),
     }
+}
+
+/// Without colour, backticks tell what is to be typed from the sentence around it.
+fn prose(text: &Line, look: Look) -> String {
+    let is_sentence = text
+        .0
+        .iter()
+        .any(|(tone, text)| *tone == Tone::Plain && text.contains(char::is_alphabetic));
+    if look.colour || !is_sentence {
+        return line(text, look);
+    }
+    let quoted = |(tone, text): &(Tone, String)| match tone {
+        Tone::Code => format!("`{}`", clean(text)),
+        _ => clean(text).into_owned(),
+    };
+    text.0.iter().map(quoted).collect()
 }
 
 /// Each word is painted by itself, so that a colour never runs on past the end of a wrapped line.
