@@ -270,6 +270,7 @@ impl Walk<'_, '_> {
             Fails => (1..=1, "fails(1 / 0)"),
             Wait => (1..=1, "wait(10 minutes)"),
             Leave => (1..=1, "leave(foe)"),
+            InFight => (0..=0, "in_fight()"),
             Enter => (1..=3, "enter(Wolf, lasting = 1 hour)"),
             Ask => (2..=2, "ask(\"Spend a point?\", false)"),
             Equip | Unequip | Choose | New | Rig | Answer => (0..=usize::MAX, ""),

@@ -224,6 +224,8 @@ pub enum Builtin {
     Enter,
     /// `leave(C)`: takes a named character from the table.
     Leave,
+    /// `in_fight()`: whether turns are being taken.
+    InFight,
     Ask,
     Answer,
 }

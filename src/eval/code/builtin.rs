@@ -5,6 +5,7 @@ use super::no_character;
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dice::{Die, Pool, Term};
+use crate::eval::cache::Reach;
 use crate::eval::frame::{Frame, Operand};
 use crate::eval::{Event, Machine, Mode, Question, Signal};
 use crate::name::Name;
@@ -116,6 +117,10 @@ impl Machine<'_> {
                     _ => self.applied_among(needed()?, &wanted),
                 };
                 return Ok(Value::List(found.into_iter().map(Value::Definition).collect()));
+            }
+            (Builtin::InFight, []) => {
+                self.depend_on(Reach::World);
+                return Ok(Value::Truth(self.world().fight.is_some()));
             }
             (Builtin::Pick, [list]) => return self.pick(list.items()?),
             (Builtin::Ask, [question, default]) => return self.ask(question, default.clone()),
@@ -243,6 +248,7 @@ fn usage(builtin: Builtin) -> Box<Diagnostic> {
         Builtin::Wait => "(1 hour)",
         Builtin::Enter => "(Wolf, lasting = 1 hour, name = \"Fang\")",
         Builtin::Leave => "(foe)",
+        Builtin::InFight => "()",
         Builtin::Ask => "(\"Spend a point?\", false)",
         Builtin::Answer => "(true)",
     };
