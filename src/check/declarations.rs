@@ -1,5 +1,6 @@
 //! Goes through every formula and body that the packs being checked have written.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -199,7 +200,7 @@ impl Walk<'_, '_> {
             });
         }
         if matches!(stat.role, Role::Derived | Role::Pool { .. } | Role::Choice) {
-            self.forbid_roll(&format!("The stat `{}`", stat.name));
+            self.forbid_roll(format_args!("The stat `{}`", stat.name));
         }
         if rolls && !stat.ty.as_ref().is_some_and(|declared| declared.keeps_dice()) {
             ty = ty.rolled();
@@ -251,7 +252,7 @@ impl Walk<'_, '_> {
             return;
         }
         let (current, by) = (current(self), self.body(value));
-        self.forbid_roll(&format!("A modifier to `{}`", stat.name));
+        self.forbid_roll(format_args!("A modifier to `{}`", stat.name));
         let name = stat.name.identifier();
         let result = self.modification(&name, &current, operation, (value, &by));
         if let Some(declared) = &stat.ty
@@ -264,7 +265,7 @@ impl Walk<'_, '_> {
     }
 
     /// Reports any roll made so far, in something that must always give the same answer.
-    fn forbid_roll(&mut self, what: &str) {
+    fn forbid_roll(&mut self, what: impl Display) {
         let Some((at, inside)) = self.any_roll.take() else { return };
         self.report(&at, |_| {
             let error = Diagnostic::error(

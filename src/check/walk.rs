@@ -229,7 +229,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             let ty = if rolls { ty.rolled() } else { ty };
             if !self.fits(declared, &ty) {
                 self.report(&literal.span, |walk| walk.misfit(name, declared, literal, &ty));
-            } else if let Some(error) = unlisted_text(&format!("`{name}`"), declared, value) {
+            } else if let Some(error) = unlisted_text(Some(&name.text), declared, value) {
                 self.report(&literal.span, |_| error);
             }
         }
@@ -269,6 +269,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             _ if ty.shapes.may_be(Shapes::DICE) && wanted.may_be(ty.shapes.rolled()) => (
                 Code::WrongType,
                 format!("Give it a fixed value, or declare it as `{}: dice`.", name.identifier()),
+            ),
+            _ if ty.shapes == Shapes::NONE => (
+                Code::WrongType,
+                format!("To allow that, declare it as `{}: {declared} or none`.", name.identifier()),
             ),
             _ if wanted == Shapes::LIST => {
                 (Code::WrongType, format!("Put it in square brackets, as in `[{text}]`."))
@@ -330,7 +334,7 @@ fn wanted_words(declared: &Type) -> String {
 }
 
 /// An error if `value` is a text, and the type allows only certain others.
-pub fn unlisted_text(what: &str, declared: &Type, value: &Value) -> Option<Box<Diagnostic>> {
+pub fn unlisted_text(what: Option<&str>, declared: &Type, value: &Value) -> Option<Box<Diagnostic>> {
     let Value::Text(text) = value else { return None };
     let mut literals = Vec::new();
     for option in declared.0.iter() {
@@ -348,6 +352,7 @@ pub fn unlisted_text(what: &str, declared: &Type, value: &Value) -> Option<Box<D
         Some(near) => format!("Did you mean `\"{near}\"`?"),
         None => format!("Use one of those, or add `or \"{text}\"` where its type is declared."),
     };
+    let what = what.map_or("This".into(), |what| format!("`{what}`"));
     let message = format!("{what} is never `\"{text}\"`: it must be {}.", wanted_words(declared));
     Some(Diagnostic::error(Code::WrongType, message, help))
 }

@@ -173,7 +173,7 @@ impl<'a> Case<'a> {
         {
             return;
         }
-        bases.sort_by_key(|(_, it)| (it.generation, !it.clause.guards.is_empty(), it.clause.order));
+        bases.sort_by_key(|(_, it)| (it.generation, it.clause.guards.len(), it.clause.order));
         for (source, base) in bases.into_iter().rev() {
             if !self.clause(links, source, &base.clause, of) {
                 return;

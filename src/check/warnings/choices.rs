@@ -18,10 +18,10 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
     let mut counts: FxHashMap<&str, Option<usize>> = FxHashMap::default();
     let (mut found, mut work) = (Vec::new(), 0);
     for clauses in owners(rules).map(|owner| rules.clauses_of(owner)) {
-        for clause in clauses.iter().filter(|clause| packs.has(clause.pack)) {
+        for (place, clause) in clauses.iter().enumerate().filter(|(_, it)| packs.has(it.pack)) {
             let ClauseKind::Options { choice, from } = &clause.kind else { continue };
             // The count that was written with these options is the nearest to them.
-            let beside = clauses.iter().filter(|other| other.order.abs_diff(clause.order) <= 1);
+            let beside = clauses.iter().skip(place.saturating_sub(1)).take(3);
             let written = beside.filter_map(|other| match &other.kind {
                 ClauseKind::Modify { target, operation: Operation::Set, value, .. } => {
                     (target.stat() == *choice && other.span == clause.span).then_some(value)

@@ -11,6 +11,9 @@ use crate::name::Key;
 use crate::ruleset::{ClauseKind, Member, Owner, Role, Ruleset, Stat};
 use crate::source::Span;
 
+/// Pairs of names compared, after which the remaining stats are left alone.
+const WORK: usize = 1_000_000;
+
 pub fn check(
     rules: &Ruleset,
     index: &Index,
@@ -19,10 +22,10 @@ pub fn check(
 ) -> Vec<Box<Diagnostic>> {
     let mentions = LazyCell::new(|| count_words(files));
     let of_character = rules.stats_of(None);
-    let mut found = Vec::new();
+    let (mut found, mut work) = (Vec::new(), 0);
     for stat in rules.stats.iter().filter(|stat| packs.has(stat.origin.pack)) {
         let key = &stat.name.key;
-        if matches!(stat.role, Role::Key | Role::Choice)
+        if work > WORK || matches!(stat.role, Role::Key | Role::Choice)
             || key.as_str().len() < 4
             || index.members_named(key).len() > 1
         {
@@ -52,6 +55,7 @@ pub fn check(
             )
         };
         let meant = of_lineage.chain(of_character.iter().copied()).find(|id| {
+            work += 1;
             let other = &rules[*id];
             let is_older =
                 matches!(stat.owner, Owner::Definition(_)) || other.origin.pack < stat.origin.pack;
