@@ -26,7 +26,10 @@ mod tests;
 
 pub use warnings::matches_nothing;
 
-use crate::diagnostic::Diagnostic;
+use ecow::EcoString;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, Diagnostic};
 use crate::ids::PackId;
 use crate::ruleset::{Origin, Ruleset};
 use crate::source::Span;
@@ -41,6 +44,8 @@ pub struct Scope<'a> {
     pub files: &'a [Span],
     /// Whether to compile their rhai scripts.
     pub scripts: bool,
+    /// What reading and resolving them has found wrong already.
+    pub reported: &'a [Box<Diagnostic>],
 }
 
 pub fn check(rules: &Ruleset, scope: &Scope) -> Vec<Box<Diagnostic>> {
@@ -48,7 +53,7 @@ pub fn check(rules: &Ruleset, scope: &Scope) -> Vec<Box<Diagnostic>> {
     let packs = Packs::new(rules, scope.packs);
     let warned = Packs::new(rules, scope.warn);
     let mut found = declarations::check(rules, &index, &packs, &warned);
-    found.extend(tables::check(rules, &packs));
+    found.extend(tables::check(rules, &packs, scope.reported));
     found.extend(cycles::check(rules, &index, &packs));
     if scope.scripts {
         found.extend(scripts::check(rules, &index, &packs));
@@ -56,7 +61,16 @@ pub fn check(rules: &Ruleset, scope: &Scope) -> Vec<Box<Diagnostic>> {
     if !scope.warn.is_empty() {
         found.extend(warnings::check(rules, &index, &warned, scope.files));
     }
+    // What was made of a line that could not be read is only a guess.
+    let unread = scope.reported.iter().filter(|error| error.code == Code::Syntax);
+    let unread: FxHashSet<_> = unread.filter_map(|error| line_of(error)).collect();
     found
+        .retain(|found| unread.is_empty() || line_of(found).is_none_or(|it| !unread.contains(&it)));
+    found
+}
+
+fn line_of(diagnostic: &Diagnostic) -> Option<(EcoString, usize)> {
+    diagnostic.span.as_ref().map(|span| (span.source.name.clone(), span.line()))
 }
 
 /// A set of packs.

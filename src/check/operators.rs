@@ -38,15 +38,11 @@ pub struct Operators {
 impl Operators {
     pub fn new(rules: &Ruleset) -> Operators {
         let mut units: Vec<_> = rules.units.values().collect();
-        // The first unit of a dimension has size 1.
-        let first = |unit: &Unit| unit.size != 1i64.into();
-        units.sort_by(|(a, x), (b, y)| {
-            (&x.dimension.key, first(x), a, &x.plural.key).cmp(&(
-                &y.dimension.key,
-                first(y),
-                b,
-                &y.plural.key,
-            ))
+        // The one that messages offer: the dimension's first, as `ft` or `seconds`.
+        units.sort_by_cached_key(|(pack, unit)| {
+            let (is_larger, inflects) = (unit.size != 1i64.into(), unit.singular != unit.plural);
+            let spelling = (std::cmp::Reverse(unit.plural.text.len()), unit.plural.key.clone());
+            (unit.dimension.key.clone(), is_larger, *pack, inflects, spelling)
         });
         units.dedup_by(|a, b| a.1.dimension == b.1.dimension);
         units.sort_by_key(|(pack, _)| *pack);

@@ -1,15 +1,20 @@
 //! Checks that a random table has a row for the lowest and highest that its dice can show.
 
-use super::Packs;
 use super::constant::constant;
+use super::{Packs, within};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::number::Number;
 use crate::ruleset::{RowKey, Ruleset, Table};
 use crate::value::{Face, Value};
 
-pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
+pub fn check(rules: &Ruleset, packs: &Packs, reported: &[Box<Diagnostic>]) -> Vec<Box<Diagnostic>> {
+    // A row with a mistake in it may have been left out.
+    let is_sound = |table: &Table| {
+        let errors = reported.iter().filter(|found| found.is_error());
+        !errors.filter_map(|error| error.span.as_ref()).any(|at| within(at, &table.origin.span))
+    };
     let touched = rules.tables.iter().filter(|table| packs.touched(&table.origin));
-    touched.filter_map(uncovered).collect()
+    touched.filter_map(|table| uncovered(table).filter(|_| is_sound(table))).collect()
 }
 
 /// Gaps between rows are the ruleset's to find.

@@ -272,7 +272,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             ),
             _ if ty.shapes == Shapes::NONE => (
                 Code::WrongType,
-                format!("To allow that, declare it as `{}: {declared} or none`.", name.identifier()),
+                format!(
+                    "To allow that, declare it as `{}: {declared} or none`.",
+                    name.identifier()
+                ),
             ),
             _ if wanted == Shapes::LIST => {
                 (Code::WrongType, format!("Put it in square brackets, as in `[{text}]`."))
@@ -334,7 +337,11 @@ fn wanted_words(declared: &Type) -> String {
 }
 
 /// An error if `value` is a text, and the type allows only certain others.
-pub fn unlisted_text(what: Option<&str>, declared: &Type, value: &Value) -> Option<Box<Diagnostic>> {
+pub fn unlisted_text(
+    what: Option<&str>,
+    declared: &Type,
+    value: &Value,
+) -> Option<Box<Diagnostic>> {
     let Value::Text(text) = value else { return None };
     let mut literals = Vec::new();
     for option in declared.0.iter() {

@@ -150,7 +150,7 @@ impl Machine<'_> {
             .collect();
         Diagnostic::error(
             Code::Cycle,
-            format!("These depend on one another in a circle: {}.", names.join(" needs ")),
+            format!("These depend on one another in a circle: {}.", names.join(", which needs ")),
             "Break one link. `x.base` reads a stat as it is before modifiers.",
         )
     }

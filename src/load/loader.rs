@@ -159,8 +159,11 @@ impl Loader {
             let warned = self.library.packs.iter().filter(|pack| warn.contains(&pack.id));
             let files: Vec<Span> =
                 warned.flat_map(|pack| &pack.files).map(|file| file.text.clone()).collect();
-            let scope = check::Scope { packs: &self.to_check, warn, files: &files, scripts };
-            self.diagnostics.extend(check::check(rules, &scope));
+            let reported = &self.diagnostics;
+            let scope =
+                check::Scope { reported, packs: &self.to_check, warn, files: &files, scripts };
+            let found = check::check(rules, &scope);
+            self.diagnostics.extend(found);
         }
         let diagnostics = in_order(self.diagnostics);
         Loaded { library: self.library, diagnostics, packs: self.asked_ids, renumbered: false }

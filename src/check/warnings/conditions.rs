@@ -63,10 +63,15 @@ fn impossible(guards: &[Arc<Guard>]) -> Option<Box<Diagnostic>> {
         all.extend(parts.into_iter().filter_map(|part| fact(part, true, true)));
     }
     let (first, second) = clash(&all)?;
+    let help = if guards.iter().any(|guard| guard.negated) {
+        "An `else when` is tried only if the `when` before it fails, so put the stricter first."
+    } else {
+        "Check the numbers, and which way each comparison points. If either is enough, write `or`."
+    };
     let warning = Diagnostic::warning(
         Code::NeverHolds,
         "This `when` can never hold: two of its conditions rule each other out.",
-        "Check the numbers, and which way each comparison points. If either is enough, write `or`.",
+        help,
     );
     Some(warning.at(second).also(first, "this is the other"))
 }

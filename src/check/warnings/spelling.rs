@@ -25,7 +25,8 @@ pub fn check(
     let (mut found, mut work) = (Vec::new(), 0);
     for stat in rules.stats.iter().filter(|stat| packs.has(stat.origin.pack)) {
         let key = &stat.name.key;
-        if work > WORK || matches!(stat.role, Role::Key | Role::Choice)
+        if work > WORK
+            || matches!(stat.role, Role::Key | Role::Choice)
             || key.as_str().len() < 4
             || index.members_named(key).len() > 1
         {

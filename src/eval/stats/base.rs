@@ -81,7 +81,7 @@ impl<'r> Machine<'r> {
             return Err(Diagnostic::error(
                 Code::TiedBases,
                 format!("Two rules set `{name}` at once, and neither outranks the other."),
-                format!("For the higher to win, write both as `{name} at least {formula}`; to add them, use `+=`."),
+                format!("For the higher to win, write each like `{name} at least {formula}`; to add them, use `+=`."),
             )
             .at(&winner.source.clause.span)
             .also(&rival.source.clause.span, "the other one"));
