@@ -72,6 +72,7 @@ impl Session {
     pub(super) fn scope(&self) -> LineScope<'_> {
         LineScope {
             variables: &self.state.variables,
+            values: &self.state.values,
             characters: &self.state.game.world.everyone,
             pack: Ruleset::EVERY_PACK,
         }

@@ -184,9 +184,10 @@ impl Machine<'_> {
         }
         self.spend(200 + text.len() * 20)?;
         let parsed = syntax::parse_expression(&Span::whole("roll(…)", text));
-        let resolved = self
-            .rules
-            .resolve_line(&parsed.tree, &LineScope { variables: &[], characters: &[], pack });
+        let resolved = self.rules.resolve_line(
+            &parsed.tree,
+            &LineScope { variables: &[], values: &[], characters: &[], pack },
+        );
         if let Some(error) = parsed
             .diagnostics
             .into_iter()

@@ -1,17 +1,20 @@
 //! Resolves what is typed at the prompt.
 
-use super::{Findings, Place, Resolver, Want};
+use super::{Findings, Place, Resolver, Shape, Want};
 use crate::character::CharRef;
 use crate::diagnostic::Diagnostic;
 use crate::ids::{KindId, PackId};
 use crate::name::Name;
 use crate::ruleset::{Expr, Owner, Ruleset, Type};
 use crate::syntax::ast;
+use crate::value::Value;
 
 /// The names that a line can use besides those of the rules.
 pub struct LineScope<'a> {
     /// The first locals, in order.
     pub variables: &'a [(Name, Option<Type>)],
+    /// What those hold now.
+    pub values: &'a [Value],
     pub characters: &'a [CharRef],
     /// [`Ruleset::EVERY_PACK`] at the prompt.
     pub pack: PackId,
@@ -57,6 +60,11 @@ impl Ruleset {
         resolver.characters = scope.characters;
         for (name, ty) in scope.variables {
             resolver.declare(name, ty.clone());
+        }
+        for (local, value) in resolver.locals.iter_mut().zip(scope.values) {
+            if let Value::Character(_) = value {
+                local.shape = Shape::Character;
+            }
         }
         let expr = resolver.wanting(expr, want);
         let added = resolver.locals.into_iter().skip(scope.variables.len());

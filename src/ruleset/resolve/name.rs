@@ -8,7 +8,7 @@ use crate::ids::{DefId, KindId, StatId};
 use crate::name::{Key, Name};
 use crate::ruleset::naming::{offer, unknown, with_article};
 use crate::ruleset::{
-    Builtin, Call, Callee, Expr, ExprKind, Meaning, Member, Owner, Role, Ruleset, TypeOption,
+    Builtin, Call, Callee, Expr, ExprKind, Local, Meaning, Member, Owner, Role, Ruleset, TypeOption,
 };
 use crate::source::Span;
 use crate::value::{DefRef, Function, Value};
@@ -61,9 +61,7 @@ impl Resolver<'_> {
     pub(super) fn look_up(&mut self, name: &Name, want: &Want, span: &Span) -> Found {
         if let Some(local) = self.local(&name.key) {
             // After `let troll = new(Troll)`, `new(Troll)` still means the race.
-            let cannot_fit = want.definitions_first
-                && !want.or_character
-                && self.locals[local].shape == Shape::Character;
+            let cannot_fit = want.definitions_first && !self.may_fit(local, want);
             match cannot_fit.then(|| self.definition(&name.key, &want.kinds, want)) {
                 None | Some(Found::Nothing) => return Found::Code(ExprKind::Local(local)),
                 Some(found) => return found,
@@ -82,6 +80,15 @@ impl Resolver<'_> {
             }
         }
         self.within(self.elements.len(), name, want, span)
+    }
+
+    /// Whether a local may hold what is wanted.
+    fn may_fit(&self, local: Local, want: &Want) -> bool {
+        match self.locals[local].shape {
+            Shape::Definition(_) | Shape::Kind(_) | Shape::Unknown => true,
+            Shape::Character => want.or_character,
+            Shape::Plain => want.is_list || !want.text_is_name,
+        }
     }
 
     /// Looks among the members of the outermost `depth` elements, and then beyond them.

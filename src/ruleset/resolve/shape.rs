@@ -124,6 +124,7 @@ impl Resolver<'_> {
                 ExprKind::Constant(Value::Character(_)) | ExprKind::Subject => Shape::Character,
                 ExprKind::Constant(Value::None) => Shape::Unknown,
                 ExprKind::Constant(_) | ExprKind::Record(_) | ExprKind::List(_) => Shape::Plain,
+                ExprKind::Not(_) | ExprKind::Binary(..) | ExprKind::Dice(_) => Shape::Plain,
                 ExprKind::Own => Shape::of_owner(self.own),
                 ExprKind::Local(local) => {
                     self.locals.get(*local).map_or(Shape::Unknown, |local| local.shape)
@@ -139,6 +140,7 @@ impl Resolver<'_> {
                     Callee::Builtin { builtin: Builtin::New | Builtin::Enter, .. } => {
                         Shape::Character
                     }
+                    Callee::Builtin { builtin: Builtin::Has, .. } => Shape::Plain,
                     _ => Shape::Unknown,
                 },
                 _ => Shape::Unknown,

@@ -25,7 +25,8 @@ const GAME: &str = r#"
 fn meanings(line: &str) -> String {
     let rules = layered(&[GAME]);
     let parsed = parse_expression(&Span::whole("line", line));
-    let scope = LineScope { variables: &[], characters: &[], pack: Ruleset::EVERY_PACK };
+    let scope =
+        LineScope { variables: &[], values: &[], characters: &[], pack: Ruleset::EVERY_PACK };
     let resolved = rules.resolve_line(&parsed.tree, &scope);
     assert_eq!((parsed.diagnostics, resolved.diagnostics), (vec![], vec![]));
     outline(&rules, &resolved.expr)
@@ -157,4 +158,13 @@ fn applier_is_noticed_in_formulas_and_scripts() {
 fn a_local_hides_another_only_within_its_block() {
     let line = "if true { let a = 1; if true { let a = 2; let hp = 3; a }; let b = a; [b, hp] }";
     assert_eq!(meanings(line), "true 1 true 2 3 #1 #0 #1 self.hp");
+}
+
+#[test]
+fn where_a_definition_is_expected_only_a_local_that_may_hold_one_hides_it() {
+    let last = |line: &str| meanings(line).rsplit(' ').next().unwrap().to_owned();
+    assert_eq!(last("if true { let shield = new(); new(Shield) }"), "item.Shield");
+    assert_eq!(last("if true { let shield = has Shield; equip(Shield) }"), "item.Shield");
+    assert_eq!(last("if true { for shield in held(item) { equip(shield) } }"), "#0");
+    assert_eq!(last("if true { let shield = new(); enter(shield) }"), "#0");
 }
