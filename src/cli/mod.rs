@@ -6,11 +6,14 @@ mod source;
 mod watch;
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use crate::command::{Body, BookRequest, DiffRequest, Reply, Session};
 use crate::diagnostic::Result;
 use crate::repl::{self, Console, Script};
+use crate::source::Span;
 use crate::{load, render};
 use arguments::{Arguments, Command, Options, Packs};
 
@@ -92,11 +95,21 @@ fn open(options: &Options, console: &mut Console) -> Option<Session> {
         return None;
     }
     for file in &options.characters {
-        if !console.show_loading(&session.run(&format!("load {}", file.display()))) {
+        if !console.show_loading(&load_save(&mut session, file)) {
             return None;
         }
     }
     Some(session)
+}
+
+/// Runs `load`, as a transcript will need it. Nobody typed that line, so no error points at it.
+fn load_save(session: &mut Session, file: &Path) -> Reply {
+    let line = Span::whole("-c", format!("load \"{}\"", file.display()));
+    let mut reply = session.run_at(&line);
+    for diagnostic in &mut reply.diagnostics {
+        diagnostic.span.take_if(|span| Arc::ptr_eq(&span.source, &line.source));
+    }
+    reply
 }
 
 fn empty(options: &Options, console: &Console) -> Session {

@@ -173,6 +173,12 @@ fn a_pack_that_does_not_load_is_an_error_in_json_too() {
 }
 
 #[test]
+fn a_missing_save_is_named_as_it_was_given() {
+    let error = &run(&["--json", "-c", "no #1.toml", "eval", "1"]).objects()[0]["error"];
+    assert!(error["message"].as_str().unwrap().contains("`no #1.toml`") && error["file"].is_null());
+}
+
+#[test]
 fn list_gives_what_each_definition_sets() {
     let listing =
         &run(&["list", "spell", "where", "circle", "==", "3", "-r", TOUR, "--json"]).objects()[0];

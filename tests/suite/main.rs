@@ -1,4 +1,5 @@
 //! Every integration test, in one binary because linking is slow.
+#![cfg(test)]
 
 mod book;
 mod changes;
