@@ -4,7 +4,7 @@ use super::why::Replay;
 use super::{Body, Happening, Session, packs, phrase, table, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::name::{self, Key, Name};
-use crate::ruleset::ExprKind;
+use crate::ruleset::{ExprKind, Ruleset};
 use crate::source::Span;
 use crate::syntax::ast::{self, LinePart};
 use crate::syntax::{self, TokenKind};
@@ -130,34 +130,49 @@ fn without_comment(text: &Span) -> Span {
     }
 }
 
-/// A line that could not be read, and starts with nearly a command or a rule, was meant as one.
+/// Gives a better error for a line that starts with a word that means nothing.
 fn misspelt(
     session: &mut Session,
     word: &Span,
     rest: &Span,
     error: Box<Diagnostic>,
 ) -> Box<Diagnostic> {
-    let at_word = error.code == Code::UnknownName && error.span.as_ref() == Some(word);
-    let has_arguments = !rest.text().is_empty() && !phrase::continues_formula(rest.text());
-    let unreadable = error.code == Code::Syntax && has_arguments && !rest.text().contains('{');
-    if !(unreadable || at_word && rest.text().is_empty()) || syntax::is_reserved(word.text()) {
+    let rules = session.rules();
+    let (key, line) = (Key::new(word.text()), word.to(rest));
+    let others = rules.globals.values().map(|&global| rules.global(global).0);
+    let others = others.chain(rules.definitions.iter().map(|def| &def.head.name));
+    let is_alone = rest.text().is_empty()
+        && error.code == Code::UnknownName
+        && name::nearest(&key, others).is_none();
+    let has_arguments = matches!(error.code, Code::Syntax | Code::NameWithSpaces)
+        && rest.text().starts_with(char::is_alphanumeric)
+        && !rest.text().contains(['{', '=', ':'])
+        && !phrase::continues_formula(rest.text());
+    if !(is_alone || has_arguments)
+        || syntax::is_reserved(word.text())
+        || !phrase::is_words(word.text())
+    {
         return error;
     }
-    let rules = session.rules();
     let commands: Vec<Name> = table::all().map(|command| Name::new(command.name)).collect();
     let routines = rules.routines.iter().map(|routine| &routine.name);
-    let key = Key::new(word.text());
-    match name::nearest(&key, commands.iter().chain(routines)) {
-        Some(meant) if meant.key != key => {
+    let definitions = rules.definitions.iter().map(|def| &def.head.name);
+    let whole = Name::new(line.text());
+    let help = match name::nearest(&key, commands.iter().chain(routines)) {
+        _ if has_arguments && name::nearest(&whole.key, definitions).is_some() => {
             session.turn.reply.diagnostics.clear();
-            let line = format!("{} {}", meant.identifier(), words::one_line(rest));
-            Diagnostic::error(
-                Code::UnknownName,
-                format!("No command or rule is called `{}`.", word.text()),
-                format!("Did you mean `{}`? `help` lists them.", line.trim_end()),
-            )
-            .at(word)
+            return rules.unknown_name(&whole, Ruleset::EVERY_PACK).at(&line);
         }
-        _ => error,
-    }
+        Some(meant) if meant.key != key => {
+            let meant = format!("{} {}", meant.identifier(), words::one_line(rest));
+            format!("Did you mean `{}`?", meant.trim_end())
+        }
+        None if has_arguments && rules.packs.len() == 1 => {
+            "No game is loaded. `use` lists the games, and `help` the commands.".to_owned()
+        }
+        _ => return error,
+    };
+    session.turn.reply.diagnostics.clear();
+    let message = format!("No command or rule is called `{}`.", word.text());
+    Diagnostic::error(Code::UnknownName, message, help).at(word)
 }

@@ -257,7 +257,8 @@ fn add_effects(
             if matches!(rules[stat].role, Role::Pool { .. } | Role::Input) {
                 let reading = read(machine, rules, who, Some(&effect), stat)?;
                 stats.insert(rules[stat].name.to_string(), reading.data());
-                if !reading.is_blank() {
+                let default = rules[stat].formulas.last().map(|formula| formula.span.text());
+                if !reading.is_blank() && default != Some(&reading.text()) {
                     parts.push(format!("{} {}", words::label(rules, stat), reading.text()));
                 }
             }

@@ -363,5 +363,5 @@ fn help_leads_to_the_games_and_then_to_their_actions() {
     let mut table = Table::tour(&[]);
     table.says("help", &["cast(s: spell, foe: character)"]);
     table.says("help new", &["new random"]);
-    table.refuses("help shet", "bad-command", "`help sheet`");
+    table.refuses("help sheat", "bad-command", "`help sheet`");
 }

@@ -80,11 +80,14 @@ fn is_only_a_name(session: &Session, text: &Span) -> bool {
     let has_kind = phrase::first_word(text).is_some_and(|(word, rest)| {
         !rest.text().is_empty() && rules.kinds_by_name.contains_key(&Key::new(word.text()))
     });
-    // `new troll knight` has lost its comma.
-    let is_list =
-        written.split(' ').all(|word| rules.definitions_by_name.contains_key(&Key::new(word)));
-    phrase::is_words(written)
-        && !(rules.definitions_by_name.contains_key(&key) || is_slip || has_kind || is_list)
+    let is_known = rules.definitions_by_name.contains_key(&key);
+    phrase::is_words(written) && !(is_known || is_slip || has_kind || has_lost_commas(rules, written))
+}
+
+/// Whether the text is several definitions, as `troll knight` is.
+fn has_lost_commas(rules: &Ruleset, text: &str) -> bool {
+    let is_known = |name: &str| rules.definitions_by_name.contains_key(&Key::new(name));
+    !is_known(text) && text.split(' ').all(is_known)
 }
 
 fn recipe(session: &mut Session, parts: &[Span]) -> Result<Recipe> {
@@ -92,6 +95,10 @@ fn recipe(session: &mut Session, parts: &[Span]) -> Result<Recipe> {
     let mut recipe = Recipe::default();
     for part in parts {
         match phrase::assignment(part) {
+            None if has_lost_commas(&rules, part.text()) => {
+                let help = format!("Write `{}`.", words::joined(part.text().split(' ')));
+                return Err(words::misuse("Commas go between the parts.", help).at(part));
+            }
             None => recipe.definitions.push(session.definition(part)?),
             Some((name, value)) => {
                 let stat = build::stat_named(&rules, None, &Name::new(name.text()))

@@ -167,10 +167,10 @@ pub fn unit(rules: &Ruleset, unit: &Arc<Unit>) -> Page {
     let all = rules.units.values().map(|(_, unit)| unit);
     let first = all
         .filter(|other| other.dimension == unit.dimension && other.size == Number::ONE)
-        .min_by_key(|other| &other.singular.key);
+        .max_by_key(|other| (other.singular.text.len(), &other.singular.key));
     let one = Value::Quantity(Number::ONE, unit.clone());
     let size = first.map_or(one.clone(), |first| Value::Quantity(unit.size.clone(), first.clone()));
-    page.paragraph(match size == one {
+    page.paragraph(match unit.size == Number::ONE {
         true => format!("Every other unit of {} is measured in it.", unit.dimension),
         false => format!("{one} is {size}."),
     });
