@@ -139,7 +139,8 @@ fn misspelt(
 ) -> Box<Diagnostic> {
     let rules = session.rules();
     let (key, line) = (Key::new(word.text()), word.to(rest));
-    let others = rules.globals.values().map(|&global| rules.global(global).0);
+    let others = rules.stats.iter().map(|stat| &stat.name);
+    let others = others.chain(rules.routines.iter().map(|routine| &routine.name));
     let others = others.chain(rules.definitions.iter().map(|def| &def.head.name));
     let is_alone = rest.text().is_empty()
         && error.code == Code::UnknownName

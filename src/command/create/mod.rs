@@ -81,7 +81,8 @@ fn is_only_a_name(session: &Session, text: &Span) -> bool {
         !rest.text().is_empty() && rules.kinds_by_name.contains_key(&Key::new(word.text()))
     });
     let is_known = rules.definitions_by_name.contains_key(&key);
-    phrase::is_words(written) && !(is_known || is_slip || has_kind || has_lost_commas(rules, written))
+    phrase::is_words(written)
+        && !(is_known || is_slip || has_kind || has_lost_commas(rules, written))
 }
 
 /// Whether the text is several definitions, as `troll knight` is.
