@@ -8,6 +8,7 @@ mod commands;
 mod diagnostics;
 mod diff;
 mod docs;
+mod evaluator;
 mod odds;
 mod odds_table;
 #[cfg(unix)]
