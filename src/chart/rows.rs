@@ -92,7 +92,7 @@ impl Layout {
                 _ if open && group.start == 0 && group.len() > groups[1].len() => {
                     format!("{} or less", label(last))
                 }
-                (_, Some(_)) => format!("{} to {}", label(first), label(last)),
+                (_, Some(_)) => between(first, last),
             };
             rows.push(Row { label, first: first.clone(), cells });
         }
@@ -113,6 +113,17 @@ pub fn label(value: &Value) -> String {
         Value::Text(text) if text.trim().is_empty() => value.to_string(),
         _ => value.plain(),
     }
+}
+
+/// `3 to 18`, `2 to 9 seconds`.
+pub(super) fn between(low: &Value, high: &Value) -> String {
+    let from = label(low);
+    let from = match (low, high) {
+        (Value::Quantity(_, a), Value::Quantity(_, b)) if a == b => from.split(' ').next(),
+        _ => None,
+    }
+    .unwrap_or(&from);
+    format!("{from} to {}", label(high))
 }
 
 /// Every result of any of the rolls, in order.

@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 
 use super::chance::{Chance, SHORT_FRACTION, Z};
 use super::fraction::{decimal, ratio, rounded};
+use super::rows::between;
 use super::scale::Scale;
 use crate::eval::Odds;
 use crate::limits;
@@ -97,7 +98,7 @@ impl Summary {
     pub fn range_text(&self) -> Option<String> {
         (!self.partial).then(|| match self.lowest == self.highest {
             true => format!("always {}", self.lowest.plain()),
-            false => format!("{} to {}", self.lowest.plain(), self.highest.plain()),
+            false => between(&self.lowest, &self.highest),
         })
     }
 

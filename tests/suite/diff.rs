@@ -46,7 +46,7 @@ fn everything_touched_is_named_with_old_beside_new() {
     assert_eq!(of("Knight"), json!([["grant Climb(rating = 2)", null], [null, "grant WP_Lance"]]));
     assert_eq!(
         of("Fire Ball"),
-        json!([["(level)d6", "(level)d6 + 1d6"], ["circle", "circle + 1"]])
+        json!([["circle", "circle + 1"], ["(level)d6", "(level)d6 + 1d6"]])
     );
     let cost = &named(changed, "Bless")["changes"][0];
     assert_eq!(json!([cost["old_value"], cost["new_value"]]), json!(["2", "3"]));

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use crate::command::packs::run_test;
-use crate::command::{Block, Line, Page, Session, Tone};
+use crate::command::{Block, Line, Page, Session, Tone, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ruleset::Test;
 
@@ -22,10 +22,12 @@ pub fn add(page: &mut Page, before: &Session, after: &Session) -> Result<()> {
     let place = |(test, failure): &(&Test, Box<Diagnostic>)| {
         failure.span.clone().unwrap_or(test.span.clone())
     };
-    let line = |one: &(&Test, Box<Diagnostic>)| {
-        let line = Line::new(Tone::Strong, one.0.name.to_string());
-        line.and(Tone::Plain, format!(": {}", one.1.message))
-            .and(Tone::Faint, format!("  {}", place(one)))
+    let line = |one @ (test, failure): &(&Test, Box<Diagnostic>)| {
+        let mut line = Line::new(Tone::Strong, test.name.to_string()).and(Tone::Plain, ": ");
+        if failure.code == Code::AssertionFailed {
+            line = line.and(Tone::Code, words::one_line(&place(one))).and(Tone::Plain, ". ");
+        }
+        line.and(Tone::Plain, &failure.message).and(Tone::Faint, format!("  {}", place(one)))
     };
     page.section("Tests that no longer pass", Block::Items(broken.iter().map(line).collect()));
     if broken.is_empty() && !old.rules.tests.is_empty() {
