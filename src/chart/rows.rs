@@ -174,7 +174,7 @@ fn binned(positions: &[Number], shares: &[f64], most: usize) -> Vec<Range<usize>
         let even =
             runs(start..end, |a, b| keys[a] == keys[b] && shares[a] < SPIKE && shares[b] < SPIKE);
         // Results that grow by leaps, as powers do, would nearly all fall in one bin.
-        if even.iter().any(|bin| bin.len() * 2 > end - start && end - start > 2 * bins) {
+        if even.iter().any(|bin| bin.len() * 2 > end - start) {
             let size = (end - start).div_ceil(bins);
             runs(start..end, |a, b| (a - start) / size == (b - start) / size)
         } else {

@@ -28,8 +28,8 @@ pub struct Entry {
     pub name: String,
     /// `spell`, `rule`, `table`. With the name, it is unique in the book.
     pub sort: String,
-    /// Whether it is a definition, and so is named in prose as well as in formulas.
-    pub is_definition: bool,
+    /// Whether its name alone means it outside a formula too, as a definition's or a table's does.
+    pub is_proper: bool,
     pub blocks: Vec<Block>,
     /// What a house rule did to it.
     pub status: Option<Status>,
@@ -170,7 +170,7 @@ fn entry(session: &mut Session, thing: Thing, marks: &[Change]) -> Result<Entry>
     for change in marks {
         let member = (change.thing != thing).then(|| change.thing.bare_name(&rules)).flatten();
         let lead = member.map(|name| format!("{name}: ")).unwrap_or_default();
-        let details = change.details.iter().map(|detail| detail.line().0);
+        let details = change.details.iter().flat_map(|detail| detail.lines()).map(|line| line.0);
         changes.extend(details.map(|line| Line([Line::from(lead.as_str()).0, line].concat())));
         if member.is_some() && change.details.is_empty() {
             changes.push(Line::from(lead).and(Tone::Plain, change.status.to_string()));
@@ -183,7 +183,7 @@ fn entry(session: &mut Session, thing: Thing, marks: &[Change]) -> Result<Entry>
     Ok(Entry {
         name,
         sort: thing.sort(&rules).to_owned(),
-        is_definition: matches!(thing, Thing::Definition(_)),
+        is_proper: matches!(thing, Thing::Definition(_) | Thing::Table(_)),
         blocks: if thing.is_removed(&rules) {
             Vec::new()
         } else {

@@ -119,3 +119,20 @@ fn what_exists_on_one_side_only_is_no_error_but_a_slip_is() {
         assert_eq!(run(&[&["diff"], arguments].concat()).status, 1, "{arguments:?}");
     }
 }
+
+#[test]
+fn every_sort_of_change_is_described() {
+    let text = "unit gold\nkind spell { stat school = 1 }\nchange kind spell { limit 5 }\n\
+        change table might_bonus { 15..16: 3 }\nchange ability Ghostly { remove after soak }\n\
+        change race Ogre { when level > 2 { armor += 1 } }\neach 1 hour { mana += 1 }";
+    let diff = diff(&with_mod(text), &[]);
+    assert_eq!(names(&diff["added"]), ["spell.school", "gold"]);
+    let of = |name| old_and_new(named(&diff["changed"], name));
+    assert_eq!(of("spell"), json!([[null, "5"]]));
+    assert_eq!(of("might_bonus"), json!([["..15: 0, 16..17: 1", "3"]]));
+    assert_eq!(of("Ghostly"), json!([["after soak rhai { result /= 2; }", null]]));
+    assert_eq!(of("Ogre"), json!([[null, "when level > 2 { armor += 1 }"]]));
+    assert_eq!(of("character"), json!([[null, "each 1 hour { mana += 1 }"]]));
+    let dependents = named(&diff["changed"], "Ghostly")["dependents"].as_array().unwrap();
+    assert!(dependents.contains(&json!("action harm")), "{dependents:?}");
+}

@@ -1,7 +1,7 @@
 //! Old beside new for what stands between a kind's or a definition's braces.
 
 use super::formulas::spelt_out;
-use super::{Detail, IsOurs, as_written};
+use super::{Detail, IsOurs, Thing, as_written};
 use crate::ruleset::{Clause, ClauseKind, Expr, Grant, Owner, Ruleset, Target};
 use crate::syntax::ast::Operation;
 
@@ -39,7 +39,10 @@ fn standing<'a>(clauses: &[&'a Clause]) -> Vec<&'a Clause> {
 
 fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> {
     let at = &clause.span;
-    let added = || Detail::new("", None, Some(in_full(rules, clause)), at);
+    let added = || Detail {
+        affects: affected(clause),
+        ..Detail::new("", None, Some(in_full(rules, clause)), at)
+    };
     if let Some((target, value)) = base(clause) {
         let stat = &rules[target.stat()];
         let bases = earlier.iter().filter_map(|clause| base(clause));
@@ -49,7 +52,7 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
             stat.formulas.iter().map(|formula| &**formula).chain(bases).collect();
         let (old, new) = (spelt_out(chain.clone()), spelt_out(chain.into_iter().chain([value])));
         return vec![Detail {
-            stat: Some(target.stat()),
+            affects: affected(clause),
             ..Detail::new(&stat.name.text, old, new, at)
         }];
     }
@@ -58,7 +61,10 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
             let beside = |other: &Clause| other.pack == clause.pack && other.is_change;
             let gone: Vec<Detail> = (earlier.iter())
                 .filter(|other| removal.cancels(other) && !beside(other))
-                .map(|other| Detail::new("", Some(in_full(rules, other)), None, at))
+                .map(|other| Detail {
+                    affects: affected(other),
+                    ..Detail::new("", Some(in_full(rules, other)), None, at)
+                })
                 .collect();
             if gone.is_empty() { vec![added()] } else { gone }
         }
@@ -70,7 +76,7 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
                 _ => None,
             });
             let old = replaced.or(rules[*routine].versions.last()).map(|old| as_written(&old.span));
-            vec![Detail::new("", old, Some(as_written(&implementation.span)), at)]
+            vec![Detail { old, new: Some(as_written(&implementation.span)), ..added() }]
         }
         ClauseKind::Options { choice, from } if clause.guards.is_empty() => {
             let old = earlier.iter().rev().find_map(|other| match &other.kind {
@@ -82,8 +88,17 @@ fn detail(rules: &Ruleset, clause: &Clause, earlier: &[&Clause]) -> Vec<Detail> 
             let label = format!("{} from", rules[*choice].name);
             vec![Detail::new(&label, old, Some(as_written(&from.span)), at)]
         }
-        ClauseKind::Modify { target, .. } => vec![Detail { stat: Some(target.stat()), ..added() }],
         _ => vec![added()],
+    }
+}
+
+fn affected(clause: &Clause) -> Option<Thing> {
+    match &clause.kind {
+        ClauseKind::Modify { target, .. } => Some(Thing::Stat(target.stat())),
+        ClauseKind::Hook { routine, .. } | ClauseKind::Implement { routine, .. } => {
+            Some(Thing::Routine(*routine))
+        }
+        _ => None,
     }
 }
 

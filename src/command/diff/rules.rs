@@ -1,5 +1,7 @@
 //! The part of a diff that names what was added, removed and changed, and what depends on it.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use crate::command::changes::{Change, Detail, Status, Thing, Uses, changes};
@@ -18,17 +20,14 @@ pub fn add(page: &mut Page, before: &mut Session, after: &mut Session, pack: Pac
     for (status, heading) in
         [(Status::Changed, "Changed"), (Status::Added, "Added"), (Status::Removed, "Removed")]
     {
-        let mut data = Vec::new();
+        let (mut nodes, mut data) = (Vec::new(), Vec::new());
         for change in all.iter().filter(|change| change.status == status) {
-            if data.is_empty() {
-                page.push(Block::Heading(heading.into()));
-            }
             let dependents = uses.dependents(&rules, &roots(&rules, change));
             let dependents: Vec<String> = dependents.iter().map(|one| one.title(&rules)).collect();
             let values: Vec<_> = (change.details.iter())
                 .map(|detail| values(before, after, change.thing, detail))
                 .collect();
-            page.push(Block::Tree(node(&rules, change, &values, &dependents)));
+            nodes.push(node(&rules, change, &values, &dependents));
             data.push(json!({
                 "kind": change.thing.sort(&rules),
                 "name": change.thing.name(&rules),
@@ -38,11 +37,30 @@ pub fn add(page: &mut Page, before: &mut Session, after: &mut Session, pack: Pac
                 "dependents": dependents,
             }));
         }
+        for (sort, name) in new_words(&rules, pack).iter().filter(|_| status == Status::Added) {
+            nodes.push(Node {
+                line: Line::new(Tone::Strong, format!("{sort} {name}")),
+                children: Vec::new(),
+            });
+            data.push(json!({
+                "kind": sort, "name": name, "file": null, "line": null, "changes": [], "dependents": [],
+            }));
+        }
+        page.blocks.extend((!nodes.is_empty()).then(|| Block::Heading(heading.into())));
+        page.blocks.extend(nodes.into_iter().map(Block::Tree));
         page.set(&status.to_string(), data);
     }
-    if all.is_empty() {
+    if page.blocks.is_empty() {
         page.paragraph("It adds, removes and changes nothing.");
     }
+}
+
+/// The pack's units and stackings, which have a name and no more.
+fn new_words(rules: &Ruleset, pack: PackId) -> BTreeSet<(&'static str, String)> {
+    let units = rules.units.values().map(|(from, unit)| (from, "unit", &unit.singular));
+    let stackings = rules.stackings.iter().map(|(from, name)| (from, "stacking", name));
+    let own = units.chain(stackings).filter(|(from, ..)| **from == pack);
+    own.map(|(_, sort, name)| (sort, name.to_string())).collect()
 }
 
 /// The thing itself, and whatever else now reads differently because of it.
@@ -50,7 +68,7 @@ fn roots(rules: &Ruleset, change: &Change) -> Vec<Thing> {
     let mut roots = vec![change.thing];
     match (change.thing, change.status) {
         (_, Status::Changed) => {
-            roots.extend(change.details.iter().filter_map(|detail| detail.stat).map(Thing::Stat));
+            roots.extend(change.details.iter().filter_map(|detail| detail.affects));
         }
         // It joins or leaves every list of its kind.
         (Thing::Definition(def), _) => {
@@ -68,7 +86,9 @@ fn values(
     thing: Thing,
     detail: &Detail,
 ) -> Option<(String, String)> {
-    let (Thing::Definition(def), Some(stat)) = (thing, detail.stat) else { return None };
+    let (Thing::Definition(def), Some(Thing::Stat(stat))) = (thing, detail.affects) else {
+        return None;
+    };
     Some((value(before, def, stat)?, value(after, def, stat)?))
 }
 
@@ -91,12 +111,13 @@ fn node(
     let leaf = |line| Node { line, children: Vec::new() };
     let mut children = Vec::new();
     for (detail, values) in change.details.iter().zip(values) {
-        let mut line = detail.line();
+        let mut lines = detail.lines();
         let written = (detail.old.as_ref(), detail.new.as_ref());
-        if let Some((old, new)) = values.as_ref().filter(|(a, b)| (Some(a), Some(b)) != written) {
-            line = line.and(Tone::Plain, format!(", so {old} → ")).and(Tone::Strong, new);
+        let news = |(old, new): &&(String, String)| old != new && (Some(old), Some(new)) != written;
+        if let (Some((old, new)), Some(last)) = (values.as_ref().filter(news), lines.last_mut()) {
+            last.0.extend([(Tone::Plain, format!(", so {old} → ")), (Tone::Strong, new.clone())]);
         }
-        children.push(leaf(line));
+        children.extend(lines.into_iter().map(leaf));
     }
     if !dependents.is_empty() {
         let mut names = dependents[..dependents.len().min(NAMED)].join(", ");

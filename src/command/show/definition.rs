@@ -2,7 +2,7 @@
 
 use super::{add_changes, clauses, contains, headed, is_blank};
 use crate::character::CharRef;
-use crate::command::{Block, Line, Page, Session, Tone, list, words};
+use crate::command::{Block, Line, Page, Session, Tone, changes, list, words};
 use crate::diagnostic::{Code, Result};
 use crate::eval::Machine;
 use crate::ids::{DefId, StatId};
@@ -142,14 +142,11 @@ fn with_formula(rules: &Ruleset, def: &DefRef, stat: StatId, worked: Worked) -> 
 
 /// The formula that stands, with each `old` in it spelt out.
 fn formula_text(rules: &Ruleset, def: DefId, stat: StatId) -> Option<String> {
-    let texts = formulas(rules, def, stat).iter().map(words::one_line).collect::<Vec<_>>();
-    texts.into_iter().reduce(|before, now| {
-        let mut names = crate::syntax::tokens(&now).into_iter();
-        match names.any(|(range, _)| now[range].eq_ignore_ascii_case("old")) {
-            true => format!("{now}, where old is {before}"),
-            false => now,
-        }
-    })
+    let inherited = rules.inherited(Some(def));
+    let bases = inherited.iter().filter_map(|it| list::base_set(&it.clause));
+    let own = bases.filter(|(set, _)| *set == stat).map(|(_, formula)| formula);
+    let text = changes::spelt_out(rules[stat].formulas.iter().map(|it| &**it).chain(own))?;
+    Some(text.lines().map(str::trim).collect::<Vec<_>>().join(" "))
 }
 
 /// Every formula that a definition's stat has been given, from the kind's default on.

@@ -1,4 +1,4 @@
-// Narrows the book to the entries that hold every word typed, with matching names first.
+// Narrows the book to the entries that hold every word typed, and links to those so named.
 const box = document.querySelector("search input");
 const tally = document.querySelector("search output");
 

@@ -30,7 +30,7 @@ impl<'a> Links<'a> {
         // A definition is written out as `Fire Ball` or as `Climb (rating = 2)`.
         let written_out = |text: &str| {
             let is_named =
-                |name: &&str| find(name).is_some_and(|it| it.is_definition && it.name == *name);
+                |name: &&str| find(name).is_some_and(|it| it.is_proper && it.name == *name);
             let name = [text, text.rsplit_once(" (").map_or(text, |(name, _)| name)]
                 .into_iter()
                 .find(is_named)?;
