@@ -19,6 +19,7 @@ const SHAPES: usize = 16;
 
 impl Frame {
     pub fn export(&self, value: &Value) -> Dynamic {
+        self.owe(weight::of_digits(value));
         match value {
             Value::None => Dynamic::UNIT,
             Value::Truth(truth) => (*truth).into(),
@@ -58,6 +59,7 @@ impl Frame {
         } else if let Ok(truth) = value.as_bool() {
             Ok(Value::Truth(truth))
         } else if let Some(ours) = value.read_lock::<Value>() {
+            self.owe(weight::of_digits(&ours));
             Ok(ours.clone())
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             Value::text(text.as_str())

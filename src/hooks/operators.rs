@@ -5,7 +5,6 @@ use std::any::TypeId;
 use rhai::{Array, ImmutableString, Module};
 
 use super::engine::{any, define, define_update};
-use super::frame::Frame;
 use crate::diagnostic::Result;
 use crate::dice::Arithmetic::{self, Add, Divide, Multiply, Power, Subtract};
 use crate::dice::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, NotEqual};
@@ -16,7 +15,7 @@ use crate::value::{Function, Value, binary, modify, negate};
 pub(super) fn register(module: &mut Module) {
     let two = [any(), any()];
     for (sign, operation) in [("+", Add), ("-", Subtract), ("*", Multiply), ("/", Divide)] {
-        define(module, sign, &two, move |frame, _, v| arithmetic(frame, operation, &v[0], &v[1]));
+        define(module, sign, &two, move |_, _, v| arithmetic(operation, &v[0], &v[1]));
     }
     for (sign, operation) in [
         ("+=", Operation::Add),
@@ -24,16 +23,14 @@ pub(super) fn register(module: &mut Module) {
         ("*=", Operation::Multiply),
         ("/=", Operation::Divide),
     ] {
-        define_update(module, sign, &two, move |frame, v| {
-            charged(frame, modify(operation, &v[0], &v[1])?)
-        });
+        define_update(module, sign, &two, move |_, v| modify(operation, &v[0], &v[1]));
     }
-    define(module, "**", &two, |frame, _, v| arithmetic(frame, Power, &v[0], &v[1]));
-    define_update(module, "**=", &two, |frame, v| arithmetic(frame, Power, &v[0], &v[1]));
-    define(module, "%", &two, |frame, _, v| remainder(frame, &v[0], &v[1]));
-    define_update(module, "%=", &two, |frame, v| remainder(frame, &v[0], &v[1]));
+    define(module, "**", &two, |_, _, v| arithmetic(Power, &v[0], &v[1]));
+    define_update(module, "**=", &two, |_, v| arithmetic(Power, &v[0], &v[1]));
+    define(module, "%", &two, |_, _, v| remainder(&v[0], &v[1]));
+    define_update(module, "%=", &two, |_, v| remainder(&v[0], &v[1]));
     define(module, "-", &[any()], |_, _, v| negate(&v[0]));
-    define(module, "+", &[any()], |frame, _, v| arithmetic(frame, Add, &0.into(), &v[0]));
+    define(module, "+", &[any()], |_, _, v| arithmetic(Add, &0.into(), &v[0]));
     define(module, "!", &[any()], |_, _, v| Ok(Value::Truth(!v[0].truth()?)));
     for comparison in [Equal, NotEqual, Less, AtMost, Greater, AtLeast] {
         let sign = comparison.to_string();
@@ -55,24 +52,16 @@ pub(super) fn register(module: &mut Module) {
     });
 }
 
-fn arithmetic(frame: &Frame, operation: Arithmetic, a: &Value, b: &Value) -> Result<Value> {
-    charged(frame, binary(Operator::Arithmetic(operation), a, b)?)
-}
-
-/// Huge numbers cost more to work with.
-fn charged(frame: &Frame, result: Value) -> Result<Value> {
-    if let Value::Number(number) | Value::Quantity(number, _) = &result {
-        frame.owe(number.bits() / 64 * 8);
-    }
-    Ok(result)
+fn arithmetic(operation: Arithmetic, a: &Value, b: &Value) -> Result<Value> {
+    binary(Operator::Arithmetic(operation), a, b)
 }
 
 /// With the sign of `a`, as rhai has it.
-fn remainder(frame: &Frame, a: &Value, b: &Value) -> Result<Value> {
-    let times = arithmetic(frame, Divide, a, b)?;
+fn remainder(a: &Value, b: &Value) -> Result<Value> {
+    let times = arithmetic(Divide, a, b)?;
     let times = times.number()?;
     let whole = if times.is_negative() { times.ceil() } else { times.floor() };
-    arithmetic(frame, Subtract, a, &arithmetic(frame, Multiply, b, &whole.into())?)
+    arithmetic(Subtract, a, &arithmetic(Multiply, b, &whole.into())?)
 }
 
 /// A script names a definition or a character by a text, so the two can be equal.

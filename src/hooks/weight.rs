@@ -5,6 +5,7 @@ use rhai::{Array, Dynamic, FnPtr, ImmutableString, Map};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
+use crate::value::Value;
 
 pub(super) const BYTES_PER_STEP: usize = 64;
 
@@ -13,6 +14,14 @@ pub(super) fn of(value: &Dynamic) -> Result<usize> {
     let mut total = 0;
     add(value, 0, &mut total)?;
     Ok(total)
+}
+
+/// The cost of working with a huge number: reducing a fraction grows with the square of its length.
+pub(super) fn of_digits(value: &Value) -> usize {
+    match value {
+        Value::Number(number) | Value::Quantity(number, _) => (number.bits() / 64).pow(2) / 16,
+        _ => 0,
+    }
 }
 
 fn add(value: &Dynamic, depth: usize, total: &mut usize) -> Result<()> {
