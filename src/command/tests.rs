@@ -118,3 +118,24 @@ fn a_hint_gives_the_parameters_still_to_come() {
     assert_eq!(session.hint("wait ").unwrap(), "TIME");
     assert_eq!(session.hint("cast bless, orc"), None);
 }
+
+#[test]
+fn saving_over_another_file_and_loading_over_changes_ask_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("notes.toml");
+    std::fs::write(&file, "my notes").unwrap();
+    let mut session = tour(&["new Ilsa: human, wits = 10"]);
+    let save = format!("save {}", file.display());
+    assert!(question(&session.run(&save)).contains("holds something else"));
+    assert!(session.answer("no").is_ok());
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "my notes");
+
+    session.run(&save);
+    assert!(session.answer("yes").is_ok() && session.run("reload").is_ok());
+    assert!(matches!(session.run("quit").body, Body::Quit));
+
+    session.run("mana -= 1");
+    assert!(question(&session.run(&format!("load {}", file.display()))).contains("Ilsa"));
+    assert!(session.answer("yes").is_ok());
+    assert_eq!(data(session.run("mana")), "10");
+}

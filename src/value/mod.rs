@@ -17,7 +17,7 @@ use ecow::{EcoString, EcoVec};
 
 pub use modify::modify;
 pub use operator::{binary, dice_term, negate, with_unit};
-pub use reference::{DefHead, DefRef, View};
+pub use reference::{DefHead, DefRef};
 
 use crate::character::CharRef;
 use crate::dice::Roll;
