@@ -22,7 +22,14 @@ pub fn run(session: &mut Session, line: &Span) -> Result<Body> {
             command.check_arguments(&rest)?;
             (command.run)(session, &rest)
         }
-        _ if is_known => evaluate(session, &line),
+        _ if is_known => evaluate(session, &line).map_err(|mut error| {
+            let is_kind = session.rules().kinds_by_name.contains_key(&Key::new(word.text()));
+            if is_kind && error.code == Code::NameWithSpaces && phrase::is_words(line.text()) {
+                let line = line.text();
+                error.help = format!("`show {line}` shows it, and `{line} {{}}` defines it.");
+            }
+            error
+        }),
         _ => evaluate(session, &line).map_err(|error| misspelt(session, &word, &rest, error)),
     }
 }

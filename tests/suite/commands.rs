@@ -232,6 +232,31 @@ fn choices_are_listed_and_filled() {
 }
 
 #[test]
+fn a_pick_may_need_a_key_or_be_refused() {
+    let mut table = Table::tour(&[
+        "kind language { key tongue: \"Elvish\" or \"Orcish\" }; language Speak {}",
+        "kind lore { key topic: text }; lore Know {}; lore Secret { requires level >= 9 }",
+        "ability Feat { requires level >= 9 }",
+        "class Sage { choose tongues = 2 from language; choose topics = 1 from lore
+           choose style = 1 from [\"sly fox\"]; choose feats = 1 from [Feat] }",
+        "new random Ann: sage",
+    ]);
+    assert_eq!(table.value("has Speak(\"Elvish\") and has Speak(\"Orcish\")"), "true");
+    assert_eq!(table.value("Sage.style"), "[\"sly fox\"]");
+    table.says("choose topics: know(old maps)", &["gains Know (old maps)"]);
+    table.says("drop speak(elvish)", &["loses Speak (Elvish)", "1 to choose for tongues"]);
+    assert_eq!(table.json("choose tongues")["options"], json!(["Speak (Elvish)"]));
+    table.says("choose feats", &["Not allowed", "`level` is 1"]);
+}
+
+#[test]
+fn copies_are_numbered_in_the_order_they_enter() {
+    let mut table =
+        Table::tour(&["creature Orc {}", "enter orc", "enter 2 orc", "enter Grub: orc"]);
+    assert_eq!(table.value("join(everyone, \", \")"), "Orc, Orc 2, Orc 3, Grub");
+}
+
+#[test]
 fn going_down_a_level_and_up_again_gives_the_same_sheet() {
     let mut table = Table::tour(&["new random Rurik: troll, knight, level = 5"]);
     let sheet = table.json("sheet");
@@ -264,6 +289,7 @@ fn why_shows_the_working_and_changes_nothing() {
     table.says("why aim", &["might_bonus", "Knight", "game.rules:"]);
     table.says("why will", &["Bless", "not applied"]);
     table.says("why armor", &["not applied"]);
+    table.says("why speed", &["speed -= 5 ft, from Ogre through Troll"]);
     table.says("why has climb", &["Knight"]);
     table.text("why strike ilsa");
     let struck = table.json("strike ilsa");

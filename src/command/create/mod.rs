@@ -127,7 +127,9 @@ fn make(session: &mut Session, recipe: &Recipe) -> Result<CharRef> {
 
 /// `Troll 1`, or the first such name that is free.
 pub fn numbered(session: &Session, stem: &str) -> Name {
-    let mut names = (1..).map(|number: usize| Name::new(&format!("{stem} {number}")));
+    // A lone `Troll` counts as the first.
+    let first = 1 + usize::from(session.state.game.world.named(&Key::new(stem)).is_some());
+    let mut names = (first..).map(|number: usize| Name::new(&format!("{stem} {number}")));
     names.find(|name| session.state.game.world.named(&name.key).is_none()).unwrap_or_default()
 }
 

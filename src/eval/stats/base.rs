@@ -207,11 +207,9 @@ impl<'r> Machine<'r> {
 
     pub(super) fn base_step(&self, bases: &Bases, index: usize) -> Step {
         let Some(formula) = bases.formula(index) else { return Step::default() };
-        let holder = bases.aimed(index).and_then(|aimed| aimed.source.holder);
-        Step::new(
-            format!("base {}{}", excerpt(&formula.span), self.origin_label(holder)),
-            &formula.span,
-        )
+        let from = bases.aimed(index).map(|aimed| self.source_label(&aimed.source));
+        let label = format!("base {}{}", excerpt(&formula.span), from.unwrap_or_default());
+        Step::new(label, &formula.span)
     }
 
     fn note_beaten(&mut self, bases: &Bases, count: usize, reason: &str) {

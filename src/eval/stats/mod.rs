@@ -266,7 +266,22 @@ impl Machine<'_> {
     }
 
     fn clause_label(&self, source: &Source) -> String {
-        format!("{}{}", excerpt(&source.clause.span), self.origin_label(source.holder))
+        format!("{}{}", excerpt(&source.clause.span), self.source_label(source))
+    }
+
+    /// Names the holder, and the ancestor that wrote the clause if it is inherited.
+    pub(super) fn source_label(&self, source: &Source) -> String {
+        let line = std::iter::successors(source.holder, |&def| self.rules[def].parent);
+        let wrote = |def: &DefId| {
+            self.rules[*def].clauses.iter().any(|clause| clause.order == source.clause.order)
+        };
+        match (line.skip(1).find(wrote), source.holder) {
+            (Some(ancestor), Some(holder)) => {
+                let holder = &self.rules[holder].head.name;
+                format!("{} through {holder}", self.origin_label(Some(ancestor)))
+            }
+            _ => self.origin_label(source.holder),
+        }
     }
 
     pub(super) fn origin_label(&self, holder: Option<DefId>) -> String {
