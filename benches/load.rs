@@ -109,12 +109,29 @@ fn reading_a_stat(bencher: Bencher, spells: usize) {
 #[divan::bench(args = [0, 50], sample_count = 20)]
 fn house_packs(bencher: Bencher, count: usize) {
     let folder = game_of(2_000);
-    let mut packs = vec![path(&folder, "game.rules")];
+    let packs = with_house_packs(&folder, count);
+    bencher.bench_local(|| session(&packs));
+}
+
+/// The whole program, comparing the last of 50 such packs with all the rest.
+#[divan::bench(sample_count = 10)]
+fn diff_of_a_house_pack(bencher: Bencher) {
+    let folder = game_of(2_000);
+    let packs = with_house_packs(&folder, 50);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lorewright"));
+    command.args(packs.iter().flat_map(|pack| ["-r", pack])).stdout(Stdio::null());
+    command.args(["diff", &packs[50], "new(Human).Spell_999.damage"]);
+    bencher.bench_local(|| assert!(command.status().is_ok_and(|status| status.success())));
+}
+
+/// The paths of the game and of this many packs over it.
+fn with_house_packs(folder: &TempDir, count: usize) -> Vec<String> {
+    let mut packs = vec![path(folder, "game.rules")];
     for pack in 0..count {
         let changes = (pack * 20..pack * 20 + 20)
             .map(|n| format!("change spell Spell_{n} {{ damage = old + 1d6; cost += 1 }}\n"));
         let text = format!("use \"game\"\n{}", changes.collect::<String>());
-        packs.push(write(&folder, &format!("house-{pack}.rules"), &text));
+        packs.push(write(folder, &format!("house-{pack}.rules"), &text));
     }
-    bencher.bench_local(|| session(&packs));
+    packs
 }

@@ -30,7 +30,7 @@ pub fn chance_of_true(odds: &Odds) -> Option<Chance> {
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub mean: Mean,
-    /// The standard deviation, unless it is too large for a float.
+    /// The standard deviation, unless it is too large or too small for a float.
     pub spread: Option<Number>,
     /// The least and greatest of the outcomes that are listed.
     pub lowest: Value,
@@ -86,7 +86,7 @@ impl Summary {
             Some(odds.outcomes[index].0.clone())
         };
         Some(Summary {
-            spread: from_float(spread),
+            spread: from_float(spread).filter(|_| spread > 0.0 || lowest == highest),
             lowest: end(lowest)?,
             highest: end(highest)?,
             partial,
@@ -128,6 +128,9 @@ impl Mean {
 
     pub fn interval_text(&self) -> Option<String> {
         let (low, high) = self.interval.as_ref()?;
+        if low == high {
+            return Some("unknown, as every sample was the same".into());
+        }
         // As many places as it takes to tell the ends apart, rounded outward.
         let places = (1.0 - (high - low).to_f64().log10().floor()).clamp(0.0, 6.0);
         let scale = 10f64.powf(places);

@@ -276,9 +276,13 @@ impl Session {
             Ok(())
         };
         write().map_err(|error| {
+            let why = match error.kind() {
+                std::io::ErrorKind::NotFound => "there is no such folder".to_owned(),
+                other => other.to_string(),
+            };
             Diagnostic::error(
                 Code::File,
-                format!("`{}` could not be written: {}.", path.display(), error.kind()),
+                format!("`{}` could not be written: {why}.", path.display()),
                 "Check that its folder exists and has room, or give another name.",
             )
         })

@@ -43,6 +43,8 @@ fn panel(rolls: &[String], panel: &Panel, look: Look) -> String {
             out += &line(&format!("{roll} wins"), STRONG, Some(wins.sentence()));
         }
         out += &line("tie", STRONG, Some(contest.tie.sentence()));
+    } else if odds.len() > 1 && odds.iter().all(|odds| facts(odds).is_some()) {
+        out += &line("These results cannot be ranked against each other.", PLAIN, None);
     }
     out
 }

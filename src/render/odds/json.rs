@@ -68,7 +68,7 @@ fn one(odds: &Odds) -> Object {
         insert_chance(&mut object, "mean", &chance);
     } else if let Some(summary) = Summary::of(odds) {
         object.insert("mean".into(), summary.mean.data().into());
-        if let Some((low, high)) = &summary.mean.interval {
+        if let Some((low, high)) = summary.mean.interval.as_ref().filter(|(low, high)| low < high) {
             object.insert("mean_interval".into(), json!([decimal(low), decimal(high)]));
         }
         object.extend(summary.spread.iter().map(|s| ("spread".into(), decimal(s).into())));
