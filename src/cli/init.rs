@@ -103,8 +103,17 @@ fn address(game: &str, file: &Path) -> Result<String> {
 /// A full path without links, for a file that need not exist yet.
 fn real(path: &Path) -> Result<PathBuf> {
     let path = Path::new(".").join(path);
-    let resolve =
-        |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
+    let resolve = |known: &Path| {
+        let mut real = known.canonicalize().ok()?;
+        for step in path.strip_prefix(known).ok()?.components() {
+            if step == Component::ParentDir {
+                real.pop();
+            } else {
+                real.push(step);
+            }
+        }
+        Some(real)
+    };
     path.ancestors().find_map(resolve).ok_or_else(|| {
         let message = format!("The folder of `{}` cannot be found.", path.display());
         Diagnostic::error(Code::File, message, "Run the command from a folder that exists.")

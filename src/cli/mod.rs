@@ -50,7 +50,7 @@ fn run(command: Option<Command>, options: &Options, console: &mut Console) -> Re
             script(options, console, |script| script.file(&file))?;
         }
         Some(Command::Eval { lines }) => eval(&lines, options, console),
-        Some(Command::Roll { words }) => eval(&[line("", &words)], options, console),
+        Some(Command::Roll { words }) => eval(&[line("roll", &words)], options, console),
         Some(Command::Odds { words }) => eval(&[line("odds", &words)], options, console),
         Some(Command::List { words }) => eval(&[line("list", &words)], options, console),
         Some(Command::Check(packs)) => examine(Session::check, &packs, options, console)?,

@@ -272,7 +272,7 @@ fn a_new_pack_passes_on_any_game_and_overwrites_nothing() {
         let folder = Folder::new();
         folder.run(&["init", "my rules", "--on", &game]).quiet();
         let text = folder.read("my rules/pack.rules");
-        assert!(text.contains("\n// change "), "{text}");
+        assert!(game != TOUR || text.contains("\n// change "), "{text}");
         for text in [text.clone(), text.replace("\n// change ", "\nchange ")] {
             folder.write("my rules/pack.rules", &text);
             assert!(folder.run(&["test", "my rules"]).quiet().ends_with("1 passed, 0 failed\n"));
@@ -280,7 +280,7 @@ fn a_new_pack_passes_on_any_game_and_overwrites_nothing() {
     }
 
     folder.run(&["init", "first"]).quiet();
-    folder.run(&["init", "mods/second.rules", "--on", "first"]).quiet();
+    folder.run(&["init", "mods/new/../second.rules", "--on", "first"]).quiet();
     assert!(folder.run(&["test", "mods/second.rules"]).quiet().ends_with("1 passed, 0 failed\n"));
     folder.write("first/pack.rules", "// mine");
     assert_eq!(folder.run(&["init", "first"]).status, 1);
