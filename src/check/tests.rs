@@ -300,6 +300,7 @@ fn what_is_sensible_gets_no_warning() {
             "change table Fumble { 1: \"slip\", 2: \"fall\" }",
             "change stat armor: number = 10",
             "class A { choose picks = 1 from skill }",
+            "class A { choose picks = by level { 1: 1, 4: 2 } from skill }",
             "class A { choose picks = 2 from spell where circle <= level }",
             "class A { requires might >= 12; requires might <= 12 }",
             "race A { when level >= 5 { armor += 2 } else when level >= 3 { armor += 1 } }",

@@ -37,7 +37,10 @@ impl Place {
             return Ok(Place::BuiltIn(game));
         }
         let with = |ending: &str| existing(folder, &format!("{name}{ending}"));
-        let exact = with("").filter(|_| !name.is_empty());
+        // Looking for another spelling reads the whole folder, so that is put off.
+        let only_file =
+            !folder.join(name).exists() && folder.join(format!("{name}.rules")).exists();
+        let exact = if name.is_empty() || only_file { None } else { with("") };
         let is_pack =
             |path: &PathBuf| if path.is_dir() { holds_rules(path) } else { is_rules(path) };
         let path = exact.clone().filter(is_pack).or_else(|| with(".rules"));

@@ -29,7 +29,8 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
                 _ => None,
             });
             let numbers = written.flat_map(literal_results).filter_map(|(_, it)| it.whole().ok());
-            let Some(wanted) = numbers.max() else { continue };
+            // A count that grows with level may outrun the options until mods add more.
+            let Some(wanted) = numbers.filter(|count| *count > 0).min() else { continue };
             let count =
                 *counts.entry(from.span.text()).or_insert_with(|| options(rules, from, &mut work));
             if let Some(count) = count.filter(|count| (*count as i64) < wanted) {
