@@ -166,10 +166,10 @@ impl Walk<'_, '_> {
 
     /// Refuses a text that the type of what it is compared with does not list.
     fn compare_text(&mut self, subject: &Expr, ty: &Ty, other: &Expr) {
-        if let (Detail::Texts(declared), ExprKind::Constant(text)) = (&ty.detail, &other.kind) {
-            if let Some(error) = unlisted_text(brief(&subject.span), declared, text) {
-                self.report(&other.span, |_| error);
-            }
+        if let (Detail::Texts(declared), ExprKind::Constant(text)) = (&ty.detail, &other.kind)
+            && let Some(error) = unlisted_text(brief(&subject.span), declared, text)
+        {
+            self.report(&other.span, |_| error);
         }
     }
 

@@ -117,12 +117,12 @@ impl<'r> Inference<'r> {
             (Role::Choice, _) => Ty::of(Shapes::LIST),
             // `dice` allows so much that the formulas say more.
             (Role::Derived, Some(declared)) if only_dice => {
-                let shapes = self.from_formulas(id).shapes & declared.shapes;
+                let shapes = self.given_by_formulas(id).shapes & declared.shapes;
                 if shapes == Shapes::NEVER { declared } else { Ty::of(shapes) }
             }
             (_, Some(declared)) => declared,
             (Role::Input | Role::Key, None) => Ty::ANY,
-            (_, None) => match self.from_formulas(id) {
+            (_, None) => match self.given_by_formulas(id) {
                 ty if ty.shapes == Shapes::NEVER || ty.shapes.may_be(Shapes::NONE) => Ty::ANY,
                 ty => ty,
             },
@@ -130,7 +130,7 @@ impl<'r> Inference<'r> {
     }
 
     /// Whatever its default or any base gives, with or without each modifier.
-    fn from_formulas(&mut self, id: StatId) -> Ty {
+    fn given_by_formulas(&mut self, id: StatId) -> Ty {
         let (stat, index) = (&self.rules[id], self.index);
         let mut ty = Ty::NEVER;
         for formula in &stat.formulas {
