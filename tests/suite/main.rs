@@ -9,6 +9,7 @@ mod diagnostics;
 mod diff;
 mod docs;
 mod evaluator;
+mod games;
 mod odds;
 mod odds_table;
 #[cfg(unix)]
