@@ -71,6 +71,10 @@ fn result(value: &Value, look: Look) -> String {
         Value::Definition(_) | Value::Character(_) => look.paint(STRONG, &value.plain()),
         Value::Truth(truth) => look.paint(if *truth { GOOD } else { BAD }.bold(), &value.plain()),
         Value::Number(number) => with_decimal(value, number, "", look),
+        // `24.5%`, which is exact, reads better than `(49/2)%`.
+        Value::Quantity(_, unit) if unit.is_percent() && value.plain() != value.to_string() => {
+            look.paint(STRONG, &value.plain())
+        }
         Value::Quantity(number, unit) => with_decimal(value, number, &unit.suffix(false), look),
         _ => look.paint(STRONG, &value.to_string()),
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::cli::{Folder, TOUR, run};
+use crate::cli::{Folder, run};
 
 #[test]
 fn every_built_in_game_is_sound() {
@@ -44,6 +44,12 @@ fn a_spell_of_bare_figures_can_be_cast_in_elemental_magick() {
     assert!(folder.run(&["test", "spark.rules"]).quiet().ends_with("1 passed, 0 failed\n"));
 }
 
+#[test]
+fn a_chance_with_a_half_is_shown_as_a_decimal() {
+    let chance = "new(intelligence = 17, intuition = 16).air_chance";
+    assert_eq!(run(&["-r", "elemental-magick", "eval", chance]).quiet(), "19.5%\n");
+}
+
 fn entries(folder: &str) -> Vec<PathBuf> {
     let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
@@ -52,11 +58,8 @@ fn entries(folder: &str) -> Vec<PathBuf> {
 }
 
 fn assert_sound(pack: &str) {
-    // The tour's knight may take two hobbies from a list of one, and `check` rightly says so.
-    let warnings = if Path::new(pack) == Path::new(TOUR) { "1 warning" } else { "0 warnings" };
     let checked = run(&["check", pack]);
-    let clean = format!(": 0 errors, {warnings}\n");
-    assert!(checked.out.ends_with(&clean), "{}{}", checked.err, checked.out);
+    assert!(checked.out.ends_with(": 0 errors, 0 warnings\n"), "{}{}", checked.err, checked.out);
 
     let tested = run(&["test", pack]);
     assert_eq!(tested.status, 0, "{pack}\n{}{}", tested.out, tested.err);
