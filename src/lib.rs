@@ -11,6 +11,8 @@ mod command;
 mod diagnostic;
 mod dice;
 mod eval;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod hooks;
 mod ids;
 mod limits;

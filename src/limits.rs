@@ -68,13 +68,13 @@ pub const ODDS_BITS: usize = 400_000;
 /// Rules, stats, tables and hooks that lead to one another.
 pub const CALL_DEPTH: usize = 200;
 /// Steps of work for one line or one test, shared by the language and rhai.
-pub const STEPS: u64 = 10_000_000;
+pub const STEPS: u64 = 10_000_000 / FUZZING;
 /// Of those, the steps that `odds` and `estimate` spend on exact counting before they sample.
-pub const ODDS_STEPS: u64 = 6_000_000;
+pub const ODDS_STEPS: u64 = 6_000_000 / FUZZING;
 /// Samples in an estimate, if `SAMPLING_STEPS` allow.
 pub const SAMPLES: u64 = 100_000;
 /// Steps of work for all the samples of one estimate.
-pub const SAMPLING_STEPS: u64 = 60_000_000;
+pub const SAMPLING_STEPS: u64 = 60_000_000 / FUZZING;
 /// Things that one line reports having happened, and steps in one `why`.
 pub const EVENTS: usize = 50_000;
 /// Derived values kept before the caches are emptied.
@@ -103,3 +103,6 @@ pub const RANDOM_PICKS: usize = 1_000;
 pub const ROLLS_COMPARED: usize = 8;
 /// Steps in one `odds … for`.
 pub const SWEEP_STEPS: usize = 1_000;
+
+/// Budgets of work are this much smaller for the fuzzer, which would spend its time using them up.
+pub const FUZZING: u64 = if cfg!(fuzzing) { 200 } else { 1 };

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 
 /// The usual budget: two or three seconds.
-pub const EFFORT: u64 = 2_500_000_000;
+pub const EFFORT: u64 = 2_500_000_000 / crate::limits::FUZZING;
 
 pub struct Effort<'a> {
     /// Units of work, about a nanosecond each.
