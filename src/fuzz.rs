@@ -30,7 +30,9 @@ pub fn evaluate(input: &str) {
         // Any line that could name a file is left out.
         let is_safe = |line: &&str| {
             let line = line.to_lowercase();
-            !["save", "load", "use", "transcript", "svg", "csv", "htm", "md", "markdown", "json"].iter().any(|word| line.contains(word))
+            !["save", "load", "use", "transcript", "svg", "csv", "htm", "md", "markdown", "json"]
+                .iter()
+                .any(|word| line.contains(word))
         };
         lines.lines().filter(is_safe).take(30).for_each(|line| draw(&session.run(line)));
     });
@@ -40,10 +42,15 @@ pub fn evaluate(input: &str) {
 pub fn load_save(input: &[u8]) {
     in_file("fuzz.toml", input, |path| {
         let mut session = Session::new(1, render::export);
-        draw(&session.load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saves/game.rules").into()]));
+        draw(
+            &session.load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saves/game.rules").into()]),
+        );
         let again = path.with_file_name("again.toml");
-        let (load, save) = (format!("load {}", path.display()), format!("save table {}", again.display()));
-        [&load, "sheet", "party", "next", "wait 1 minute", &save].into_iter().for_each(|line| draw(&session.run(line)));
+        let (load, save) =
+            (format!("load {}", path.display()), format!("save table {}", again.display()));
+        [&load, "sheet", "party", "next", "wait 1 minute", &save]
+            .into_iter()
+            .for_each(|line| draw(&session.run(line)));
     });
 }
 

@@ -124,6 +124,15 @@ impl CharRef {
     }
 }
 
+/// Characters can refer to one another in a chain of any length, and so are dropped in one.
+impl Drop for Birth {
+    fn drop(&mut self) {
+        if let Some(build) = Arc::get_mut(&mut self.state.build) {
+            stacker::maybe_grow(64 << 10, 1 << 20, || drop(std::mem::take(build)));
+        }
+    }
+}
+
 impl PartialEq for CharRef {
     fn eq(&self, other: &CharRef) -> bool {
         self.id() == other.id()

@@ -174,10 +174,6 @@ impl<'r> Machine<'r> {
         &mut self.state.game.luck
     }
 
-    pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.state.events)
-    }
-
     pub fn renew_budget(&mut self) {
         self.state.steps = limits::STEPS;
         self.state.chance.effort_spent = 0;

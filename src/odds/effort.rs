@@ -8,8 +8,8 @@ use dashu_int::UBig;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 
-/// The usual budget: two or three seconds.
-pub const EFFORT: u64 = 2_500_000_000 / crate::limits::FUZZING;
+/// The usual budget: about a second.
+pub const EFFORT: u64 = 1_000_000_000 / limits::FUZZING;
 
 pub struct Effort<'a> {
     /// Units of work, about a nanosecond each.

@@ -84,11 +84,10 @@ pub enum ExprKind {
         element: Local,
         filter: Box<Expr>,
     },
-    /// Rows rise. `listed` is the `[…]` form.
+    /// Rows rise.
     By {
         of: Box<Expr>,
         rows: Vec<(Number, Expr)>,
-        listed: bool,
     },
     If {
         condition: Box<Expr>,
@@ -189,7 +188,6 @@ pub enum Callee {
     Builtin {
         builtin: Builtin,
         on: Option<Expr>,
-        pack: PackId,
     },
 }
 

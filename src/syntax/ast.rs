@@ -191,7 +191,6 @@ pub struct Requirement {
 #[derive(Clone, Debug)]
 pub struct Type {
     pub options: Vec<TypeOption>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -291,7 +290,6 @@ pub enum ExprKind {
     By {
         of: Box<Expr>,
         rows: Vec<Row>,
-        listed: bool,
     },
     If {
         condition: Box<Expr>,

@@ -224,7 +224,6 @@ impl<'a> Reader<'a> {
             self.mistake(&missing);
         }
         let union = take(parts, Rule::type_union)?;
-        let span = self.span(&union);
         let (mut options, mut held) = (Vec::new(), false);
         for part in union.into_inner() {
             match part.as_rule() {
@@ -237,7 +236,7 @@ impl<'a> Reader<'a> {
                 _ => options.extend(self.plain_text(part).map(TypeOption::Literal)),
             }
         }
-        Some(Type { options, span })
+        Some(Type { options })
     }
 
     fn routine(&mut self, parts: &mut Pairs<'a>) -> Option<Routine> {

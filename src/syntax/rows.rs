@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
             );
             return None;
         }
-        (listed || self.keys_rise(&rows)).then_some(ExprKind::By { of, rows, listed })
+        (listed || self.keys_rise(&rows)).then_some(ExprKind::By { of, rows })
     }
 
     fn listed_rows(&mut self, list: Pair<'a>) -> Option<Vec<Row>> {

@@ -5,7 +5,8 @@ use assert_cmd::cargo::cargo_bin_cmd;
 fn passes(name: &str, tests: usize) {
     let pack = format!("tests/evaluator/{name}.rules");
     let output = cargo_bin_cmd!("lorewright").args(["test", &pack]).output().unwrap();
-    let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let (out, err) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(out.ends_with(&format!("\n{tests} passed, 0 failed\n")), "{out}{err}");
 }
 

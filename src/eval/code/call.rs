@@ -29,17 +29,6 @@ pub struct Invocation<'a> {
 }
 
 impl<'r> Machine<'r> {
-    /// Calls a rule or action of a character.
-    pub fn call(
-        &mut self,
-        who: &CharRef,
-        routine: RoutineId,
-        arguments: Vec<Value>,
-    ) -> Result<Value> {
-        let result = self.call_with(Some(who), None, routine, arguments, None)?;
-        self.decide(result)
-    }
-
     pub(super) fn call_expr(
         &mut self,
         call: &Call,
@@ -68,7 +57,7 @@ impl<'r> Machine<'r> {
                 return self.old_body(versions, arguments, frame, at);
             }
             Callee::Function(function) => return self.function(*function, arguments, frame),
-            Callee::Builtin { builtin, on, .. } => {
+            Callee::Builtin { builtin, on } => {
                 return Ok(self.builtin_expr(*builtin, on.as_ref(), arguments, frame)?.into());
             }
         };

@@ -28,6 +28,7 @@ impl Machine<'_> {
                 "Use `new` in a rule or an action.",
             ));
         }
+        self.spend(150)?;
         let mut build = Build { seed: self.luck().next_seed(), ..Build::default() };
         for def in defs {
             build.taken.insert(def.holding(), Number::ONE);

@@ -18,6 +18,9 @@ use crate::value::{self, DefRef, Value};
 /// Rolls that have been made and not yet saved, by character, stat and level (0 for a single roll).
 pub type Drawn = FxHashMap<(CharId, Slot, i64), Value>;
 
+/// A roll that is not saved; for one made each level, with how many there should be.
+type Lacking = (Option<DefRef>, StatId, Option<i64>);
+
 impl Machine<'_> {
     /// Rolls the `rolled` stats that a character lacks.
     pub fn settle(&mut self, who: &CharRef) -> Result<()> {
@@ -237,8 +240,7 @@ impl Machine<'_> {
         Ok(all)
     }
 
-    /// The rolls that are not saved; for one made each level, with how many there should be.
-    fn lacking(&mut self, who: &CharRef) -> Result<Vec<(Option<DefRef>, StatId, Option<i64>)>> {
+    fn lacking(&mut self, who: &CharRef) -> Result<Vec<Lacking>> {
         let mut lacking = Vec::new();
         let build = self.world().get(who).build.clone();
         for (def, stat) in self.rolled_stats(who)? {

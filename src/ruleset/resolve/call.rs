@@ -296,7 +296,7 @@ impl Resolver<'_> {
                 _ => {}
             }
         }
-        call_of(Callee::Builtin { builtin, on, pack: self.pack }, arguments)
+        call_of(Callee::Builtin { builtin, on }, arguments)
     }
 
     fn builtin_argument(

@@ -43,16 +43,6 @@ impl Ruleset {
         self.resolve_wanting(expr, &want, scope)
     }
 
-    /// Resolves a value for a parameter or stat of the given type.
-    pub fn resolve_typed(
-        &self,
-        expr: &ast::Expr,
-        ty: Option<&Type>,
-        scope: &LineScope,
-    ) -> Resolved {
-        self.resolve_wanting(expr, &Want::of_type(ty), scope)
-    }
-
     fn resolve_wanting(&self, expr: &ast::Expr, want: &Want, scope: &LineScope) -> Resolved {
         let mut found = Findings::default();
         let mut resolver = Resolver::new(self, &mut found, scope.pack, Owner::Character);

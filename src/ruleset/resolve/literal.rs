@@ -87,13 +87,7 @@ impl Resolver<'_> {
         ExprKind::Record(record)
     }
 
-    pub(super) fn by(
-        &mut self,
-        of: &ast::Expr,
-        rows: &[ast::Row],
-        listed: bool,
-        want: &Want,
-    ) -> ExprKind {
+    pub(super) fn by(&mut self, of: &ast::Expr, rows: &[ast::Row], want: &Want) -> ExprKind {
         let of = self.boxed(of);
         let mut steps = Vec::with_capacity(rows.len());
         for row in rows {
@@ -118,7 +112,7 @@ impl Resolver<'_> {
         if steps.len() < rows.len() {
             return ExprKind::Invalid;
         }
-        ExprKind::By { of, rows: steps, listed }
+        ExprKind::By { of, rows: steps }
     }
 }
 

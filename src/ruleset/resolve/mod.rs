@@ -13,7 +13,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 pub(super) use findings::Findings;
-pub use line::{LineScope, Resolved};
+pub use line::LineScope;
 pub(super) use literal::{constant, definition_in};
 pub(super) use shape::{Shape, Want};
 
@@ -188,7 +188,7 @@ impl<'a> Resolver<'a> {
                 let list = self.wanting(list, &Want { is_list: true, ..want.clone() });
                 self.filtered(list, filter)
             }
-            A::By { of, rows, listed } => self.by(of, rows, *listed, want),
+            A::By { of, rows } => self.by(of, rows, want),
             A::If { condition, then, otherwise } => ExprKind::If {
                 condition: self.boxed(condition),
                 then: Box::new(self.wanting(then, want)),

@@ -70,7 +70,7 @@ fn brackets_and_texts() {
             (r#""\{ \" \\ \n // } it's""#, r#""{ \" \\ \n // } it's""#),
             (r#""""#, r#""""#),
             ("by level { 1: 0\n 4: 2, }", "(by level 1:0 4:2)"),
-            ("by a - 1 [5%, 9%] * 2", "(* (by-list (- a 1) 1:(percent 5) 2:(percent 9)) 2)"),
+            ("by a - 1 [5%, 9%] * 2", "(* (by (- a 1) 1:(percent 5) 2:(percent 9)) 2)"),
             ("{ let a = 1; a }", "{(let a 1) a}"),
             ("{ 1\n 2 }", "{1 2}"),
         ],

@@ -225,9 +225,7 @@ impl Show for Expr {
                 node!(format!("{word:?}").to_lowercase(), left, right)
             }
             ExprKind::Where(list, filter) => node!("where", list, filter),
-            ExprKind::By { of, rows, listed } => {
-                node!(if *listed { "by-list" } else { "by" }, of, rows)
-            }
+            ExprKind::By { of, rows } => node!("by", of, rows),
             ExprKind::If { condition, then, otherwise } => node!("if", condition, then, otherwise),
             ExprKind::Block(statements) => format!("{{{}}}", statements.show()),
             ExprKind::Let { name, ty, value } => node!("let", name, ty, value),
