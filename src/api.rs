@@ -30,6 +30,12 @@ impl Session {
         Reply(self.0.load(&packs))
     }
 
+    /// Refuses, from now on, any line that would read or write a file or load a pack. Call it
+    /// before running lines from people who should not reach this computer's files.
+    pub fn forbid_files(&mut self) {
+        self.0.forbid_files();
+    }
+
     /// Runs a line as the prompt would, taking the default of any question. Commands such as `save`
     /// and `use` write and read files. A line that fails changes nothing.
     pub fn run(&mut self, line: &str) -> Reply {

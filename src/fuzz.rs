@@ -27,14 +27,8 @@ pub fn evaluate(input: &str) {
         let mut session = Session::new(1, render::export);
         draw(&session.test(&packs));
         draw(&session.load(&packs));
-        // Any line that could name a file is left out.
-        let is_safe = |line: &&str| {
-            let line = line.to_lowercase();
-            !["save", "load", "use", "transcript", "svg", "csv", "htm", "md", "markdown", "json"]
-                .iter()
-                .any(|word| line.contains(word))
-        };
-        lines.lines().filter(is_safe).take(30).for_each(|line| draw(&session.run(line)));
+        session.forbid_files();
+        lines.lines().take(30).for_each(|line| draw(&session.run(line)));
     });
 }
 

@@ -108,6 +108,7 @@ pub fn transcript(session: &mut Session, rest: &Span) -> Result<Body> {
 
 /// Writes a file, asking first if there is one of that name. Gives whether it did.
 pub fn overwrite(session: &mut Session, path: &Path, text: &str) -> Result<bool> {
+    session.may_use_files()?;
     session.leave_unrecorded();
     let name = path.display();
     if path.exists() && !session.confirm(&format!("{name} exists. Replace it?"))? {

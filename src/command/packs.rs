@@ -18,6 +18,7 @@ pub fn use_packs(session: &mut Session, rest: &Span) -> Result<Body> {
     if rest.text().is_empty() {
         return Ok(Body::Page(help::games(session)));
     }
+    session.may_use_files()?;
     let packs: Vec<String> =
         phrase::split(rest).iter().map(|pack| words::unquoted(pack.text()).to_owned()).collect();
     let known = session.rules().packs.len();
@@ -45,6 +46,9 @@ pub fn load(session: &mut Session, packs: &[String]) -> Result<()> {
 pub fn define(session: &mut Session, items: Vec<Item>) -> Result<()> {
     let (tests, items): (Vec<Item>, Vec<Item>) =
         items.into_iter().partition(|item| matches!(item.kind, ItemKind::Test { .. }));
+    if items.iter().any(|item| matches!(item.kind, ItemKind::Use { .. })) {
+        session.may_use_files()?;
+    }
     if !items.is_empty() {
         let loaded = session.state.library.define(items);
         adopt(session, loaded)?;

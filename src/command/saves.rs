@@ -21,6 +21,7 @@ pub(super) struct Files {
 }
 
 pub fn save(session: &mut Session, rest: &Span) -> Result<Body> {
+    session.may_use_files()?;
     session.leave_unrecorded();
     let mut file = rest.text();
     let is_table = take_word(&mut file, "table", |text| text.split_once(' '));
@@ -51,6 +52,7 @@ pub fn save(session: &mut Session, rest: &Span) -> Result<Body> {
 }
 
 pub fn load(session: &mut Session, rest: &Span) -> Result<Body> {
+    session.may_use_files()?;
     let written = Path::new(words::unquoted(rest.text()));
     let path = if written.is_file() { written.into() } else { with_extension(written) };
     let save = Save::open(&path)?;

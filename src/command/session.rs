@@ -38,6 +38,8 @@ pub struct Session {
     /// The line that waits for an answer.
     pub(super) waiting: Option<(Span, Dialogue)>,
     pub(super) files: Files,
+    /// Whether lines are kept from reading and writing files.
+    files_forbidden: bool,
     /// The notes already shown: file, line, column and message.
     noted: FxHashSet<(String, usize, usize, String)>,
     /// Each character as it was last saved or loaded.
@@ -88,6 +90,7 @@ impl Session {
             turn: Turn::default(),
             waiting: None,
             files: Files::default(),
+            files_forbidden: false,
             noted: FxHashSet::default(),
             saved: FxHashMap::default(),
         }
@@ -114,6 +117,22 @@ impl Session {
     /// Only an interactive session asks questions.
     pub fn set_interactive(&mut self, on: bool) {
         self.options.interactive = on;
+    }
+
+    pub fn forbid_files(&mut self) {
+        self.files_forbidden = true;
+    }
+
+    /// Every command calls this before it so much as looks for a file.
+    pub(super) fn may_use_files(&self) -> Result<()> {
+        if !self.files_forbidden {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            Code::File,
+            "Files cannot be read or written here.",
+            "Run `lorewright` on your own computer for that.",
+        ))
     }
 
     /// Setting it stops the line that is running.

@@ -8,6 +8,7 @@ mod commands;
 mod diagnostics;
 mod diff;
 mod docs;
+mod embedding;
 mod evaluator;
 mod games;
 mod odds;

@@ -21,6 +21,9 @@ use crate::value::Value;
 
 pub(super) fn run(session: &mut Session, line: &Span) -> Result<Body> {
     let request = Request::read(line)?;
+    if request.file.is_some() {
+        session.may_use_files()?;
+    }
     let target = request.file.as_ref().map(file::Target::check).transpose()?;
     let form = match &request.sweep {
         None => Form::Once(once(session, &request.rolls)?),

@@ -1,0 +1,31 @@
+//! The public Rust interface.
+
+use lorewright::Session;
+
+#[test]
+fn a_session_without_files_reaches_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::new(1);
+    assert!(session.load(&["examples/tour"]).is_ok());
+    session.forbid_files();
+    assert!(session.run("new Rurik: troll").is_ok());
+    let inside = |name: &str| folder.path().join(name).display().to_string();
+    for line in [
+        format!("save {}", inside("a.toml")),
+        format!("save table {}", inside("a.toml")),
+        format!("sheet to {}", inside("a.html")),
+        format!("transcript {}", inside("a.txt")),
+        format!("odds 1d6 to {}", inside("a.csv")),
+        "load tests/saves/rurik.toml".to_owned(),
+        "use examples/house.rules".to_owned(),
+        "let x = 1; use \"examples/house.rules\"".to_owned(),
+    ] {
+        let reply = session.run(&line);
+        assert!(
+            reply.text().contains("Files cannot be read or written"),
+            "{line}: {}",
+            reply.text()
+        );
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
