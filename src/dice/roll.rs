@@ -56,6 +56,15 @@ impl Sign {
     }
 }
 
+impl Arithmetic {
+    fn is_unchanged_by(self, number: &Number) -> bool {
+        match self {
+            Arithmetic::Add | Arithmetic::Subtract => number.is_zero(),
+            _ => *number == Number::ONE,
+        }
+    }
+}
+
 impl Roll {
     pub fn constant(n: Number) -> Roll {
         Roll(Arc::new(Tree { parts: 1, depth: 0, dice: 0, node: Node::Constant(n) }))
@@ -94,6 +103,9 @@ impl Roll {
     pub fn arithmetic(op: Arithmetic, a: Roll, b: Roll) -> Result<Roll> {
         match (a.as_constant(), b.as_constant()) {
             (Some(a), Some(b)) => return op.apply(a, b).map(Roll::constant),
+            // Rules add bonuses of 0 and multiply by 1 all the time; nobody wants to read them.
+            (None, Some(b)) if op.is_unchanged_by(b) => return Ok(a),
+            (Some(a), None) if op.is_unchanged_by(a) && matches!(op, Arithmetic::Add | Arithmetic::Multiply) => return Ok(b),
             // Dividing by 0 or raising to a fraction fails whatever is rolled.
             (None, Some(b)) => drop(op.apply(&Number::ONE, b)?),
             _ => {}

@@ -29,6 +29,13 @@ impl Machine<'_> {
             other => self.create(None, &self.as_definitions(other)?, &[])?,
         };
         let who = match self.at_table(who.id()) {
+            Some(_) if lasting.is_none() => {
+                return Err(Diagnostic::error(
+                    Code::Duplicate,
+                    format!("{who} is at the table already."),
+                    "To bring in another, name its kind too, as in `enter(creature.Wolf)`.",
+                ));
+            }
             Some(_) => who,
             None => self.bring_in(&who, name)?,
         };

@@ -147,7 +147,7 @@ impl Machine<'_> {
         self.traced(work, |m, value| {
             let mut step = m.base_step(bases, top).giving(value);
             if is_set && !is_passing {
-                step.label = "set by the player".into();
+                (step.label, step.span) = ("set by the player".into(), None);
             } else if !is_passing {
                 step.label = step.label.replacen("base", "rolled once, as", 1);
             }
