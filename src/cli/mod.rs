@@ -49,10 +49,10 @@ fn run(command: Option<Command>, options: &Options, console: &mut Console) -> Re
             let file = load::read_text(&file)?;
             script(options, console, |script| script.file(&file))?;
         }
-        Some(Command::Eval { lines }) => eval(&lines, options, console),
-        Some(Command::Roll { words }) => eval(&[line("roll", &words)], options, console),
-        Some(Command::Odds { words }) => eval(&[line("odds", &words)], options, console),
-        Some(Command::List { words }) => eval(&[line("list", &words)], options, console),
+        Some(Command::Eval { lines }) => eval(&lines, options, console)?,
+        Some(Command::Roll { words }) => eval(&[line("roll", &words)], options, console)?,
+        Some(Command::Odds { words }) => eval(&[line("odds", &words)], options, console)?,
+        Some(Command::List { words }) => eval(&[line("list", &words)], options, console)?,
         Some(Command::Check(packs)) => examine(Session::check, &packs, options, console)?,
         Some(Command::Test(packs)) => examine(Session::test, &packs, options, console)?,
         Some(Command::Diff { pack, expressions }) => {
@@ -126,13 +126,17 @@ fn script(
     run: impl FnOnce(&mut Script) -> Result<()>,
 ) -> Result<()> {
     let Some(mut session) = open(options, console) else { return Ok(()) };
-    run(&mut Script { session: &mut session, console, echo: options.echo })
+    let result = run(&mut Script { session: &mut session, console, echo: options.echo });
+    // The program is about to end, and freeing a whole game takes a tenth as long as loading it.
+    std::mem::forget(session);
+    result
 }
 
-fn eval(lines: &[String], options: &Options, console: &mut Console) {
-    if let Some(mut session) = open(options, console) {
-        Script { session: &mut session, console, echo: options.echo }.lines(lines);
-    }
+fn eval(lines: &[String], options: &Options, console: &mut Console) -> Result<()> {
+    script(options, console, |script| {
+        script.lines(lines);
+        Ok(())
+    })
 }
 
 /// The prompt line for a command whose words the shell has split.

@@ -105,7 +105,12 @@ impl Roll {
             (Some(a), Some(b)) => return op.apply(a, b).map(Roll::constant),
             // Rules add bonuses of 0 and multiply by 1 all the time; nobody wants to read them.
             (None, Some(b)) if op.is_unchanged_by(b) => return Ok(a),
-            (Some(a), None) if op.is_unchanged_by(a) && matches!(op, Arithmetic::Add | Arithmetic::Multiply) => return Ok(b),
+            (Some(a), None)
+                if op.is_unchanged_by(a)
+                    && matches!(op, Arithmetic::Add | Arithmetic::Multiply) =>
+            {
+                return Ok(b);
+            }
             // Dividing by 0 or raising to a fraction fails whatever is rolled.
             (None, Some(b)) => drop(op.apply(&Number::ONE, b)?),
             _ => {}
