@@ -2,7 +2,7 @@
 
 use super::{Happening, Session, phrase, words};
 use crate::character::CharRef;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Result};
 use crate::eval::{Event, Finished, Machine, Options};
 use crate::limits;
 use crate::ruleset::{Expr, LineScope, Ruleset};
@@ -74,12 +74,22 @@ impl Session {
             variables: &self.state.variables,
             values: &self.state.values,
             characters: &self.state.game.world.everyone,
+            held: &[],
             pack: Ruleset::EVERY_PACK,
         }
     }
 
     pub(super) fn resolve(&mut self, written: &ast::Expr) -> Result<Expr> {
-        let resolved = self.state.library.rules.resolve_line(written, &self.scope());
+        let mut resolved = self.state.library.rules.resolve_line(written, &self.scope());
+        // `cast sense magic` means the one that the caster has, of a spell and a power so named.
+        if resolved.diagnostics.iter().any(|found| found.code == Code::AmbiguousName)
+            && let Some(subject) = self.state.subject.clone()
+        {
+            let holdings = self.look(|machine| machine.holdings(&subject))?;
+            let held: Vec<_> = holdings.iter().map(|held| held.def.id()).collect();
+            let scope = LineScope { held: &held, ..self.scope() };
+            resolved = self.state.library.rules.resolve_line(written, &scope);
+        }
         self.accept(resolved.diagnostics)?;
         Ok(resolved.expr)
     }

@@ -68,6 +68,7 @@ pub enum Code {
     NotApplied,
     BadChoice,
     Refused,
+    Unmet,
     AssertionFailed,
     NotExact,
 

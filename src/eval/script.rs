@@ -186,7 +186,7 @@ impl Machine<'_> {
         let parsed = syntax::parse_expression(&Span::whole("roll(…)", text));
         let resolved = self.rules.resolve_line(
             &parsed.tree,
-            &LineScope { variables: &[], values: &[], characters: &[], pack },
+            &LineScope { variables: &[], values: &[], characters: &[], held: &[], pack },
         );
         if let Some(error) = parsed
             .diagnostics

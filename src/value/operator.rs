@@ -46,6 +46,10 @@ fn arithmetic(operation: Arithmetic, a: &Value, b: &Value) -> Result<Value> {
         (Arithmetic::Add, Value::Text(a), Value::Text(b)) => Value::text(a.clone() + b.clone()),
         (Arithmetic::Add, Value::List(a), Value::List(b)) => list::joined(a, b),
         (Arithmetic::Subtract, Value::List(a), Value::List(b)) => list::without(a, b),
+        (Arithmetic::Add, Value::List(a), item) => list::joined(a, std::slice::from_ref(item)),
+        (Arithmetic::Subtract, Value::List(a), item) => {
+            list::without(a, std::slice::from_ref(item))
+        }
         _ => Err(no_arithmetic(operation, a, b)),
     }
 }
@@ -115,8 +119,7 @@ fn no_arithmetic(operation: Arithmetic, a: &Value, b: &Value) -> Box<Diagnostic>
     let message =
         format!("`{operation}` does not work between {} and {}.", a.described(), b.described());
     let help = match (operation, a, b) {
-        (Arithmetic::Add | Arithmetic::Subtract, Value::List(_), item)
-        | (Arithmetic::Add, item, Value::List(_)) => {
+        (Arithmetic::Add, item, Value::List(_)) => {
             format!("Put the single item in a list of its own: `[{}]`.", item.brief())
         }
         (Arithmetic::Add, Value::Text(_), _) | (Arithmetic::Add, _, Value::Text(_)) => {

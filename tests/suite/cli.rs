@@ -95,7 +95,7 @@ fn words_are_joined_and_may_start_with_a_minus_sign() {
     assert_eq!(run(&["roll", "-2d1", "+", "5", "--json"]).objects()[0]["value"], "3");
     assert_eq!(run(&["odds", "-2d4", "+", "1", "--json"]).objects()[0]["mean"], "-4");
     assert_eq!(run(&["eval", "-7 / 2"]).quiet(), "-7/2 (-3.5)\n");
-    assert_eq!(run(&["eval", "35% / 2", "7 ft / 2"]).quiet(), "(35/2)% (17.5%)\n7/2 ft (3.5 ft)\n");
+    assert_eq!(run(&["eval", "35% / 2", "7 ft / 2"]).quiet(), "17.5%\n7/2 ft (3.5 ft)\n");
 }
 
 #[test]

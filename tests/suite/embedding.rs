@@ -29,3 +29,14 @@ fn a_session_without_files_reaches_none() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_name_of_two_kinds_means_the_one_that_is_held() {
+    let mut session = Session::new(1);
+    let rules = "skill Track {}; spell Track {}; rule try(it: skill or spell) = it in spell";
+    assert!(session.run(rules).is_ok());
+    assert!(session.run("new Ash: spell.Track").is_ok());
+    assert_eq!(session.run("try track").text(), "true\n");
+    assert!(session.run("take skill.Track").is_ok());
+    assert!(!session.run("try track").is_ok());
+}

@@ -12,7 +12,7 @@ fn passes(name: &str, tests: usize) {
 
 #[test]
 fn stats() {
-    passes("stats", 11);
+    passes("stats", 12);
 }
 
 #[test]

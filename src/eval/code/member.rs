@@ -163,6 +163,13 @@ impl Machine<'_> {
             },
             Value::List(items) => {
                 self.spend(items.len())?;
+                // `hero.spell.Track` names one of the list, as `spell.Track` does.
+                let is_named = |item: &&Value| matches!(item, Value::Definition(def) if def.head.name == *name);
+                if let Some(one) =
+                    items.iter().find(is_named).filter(|one| !self.has_member(one, name, pack))
+                {
+                    return Ok(Found::Value(one.clone()));
+                }
                 let each = items.iter().map(|item| self.find_member(item, name, pack, subject));
                 Ok(Found::Each(each.collect::<Result<_>>()?))
             }

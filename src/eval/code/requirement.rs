@@ -25,7 +25,9 @@ impl Machine<'_> {
                 all.extend(self.unmet(who, &held.def)?);
             }
         }
-        all.iter_mut().for_each(|warning| warning.severity = Severity::Warning);
+        for warning in &mut all {
+            (warning.severity, warning.code) = (Severity::Warning, Code::Unmet);
+        }
         Ok(all)
     }
 
@@ -164,7 +166,7 @@ impl Machine<'_> {
                 .try_for_each(|child| self.facts(child, frame, facts));
         }
         if let Ok(value) = self.attempt(|m| m.eval(expr, frame))? {
-            let fact = format!("`{}` is {value}", excerpt(&expr.span));
+            let fact = format!("`{}` is {}", excerpt(&expr.span), value.brief());
             if !facts.contains(&fact) && facts.len() < 6 {
                 facts.push(fact);
             }

@@ -109,6 +109,7 @@ impl Machine<'_> {
         for source in self.roster(Some(who))?.ticks() {
             let ClauseKind::Each { period, .. } = &source.clause.kind else { continue };
             let mut owners = self.applying(source, Some(who), |_| String::new())?;
+            let in_force = owners.len();
             // An effect's `when` may read its time left, and so come true by the clock alone.
             for view in
                 self.effects(who).into_iter().filter(|view| Some(view.id()) == source.holder)
@@ -119,11 +120,14 @@ impl Machine<'_> {
                     owners.push(Some(view));
                 }
             }
-            for own in owners {
+            for (index, own) in owners.into_iter().enumerate() {
                 let mut frame = Frame::new(Some(who), own.as_ref());
                 let every = self.in_mode(Mode::Deriving, |m| {
                     m.rolled_as(period, &mut frame, |time| time.seconds())
                 })?;
+                if every <= Number::ZERO && index >= in_force {
+                    continue;
+                }
                 if every <= Number::ZERO {
                     return Err(Diagnostic::error(
                         Code::Arithmetic,

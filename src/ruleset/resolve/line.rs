@@ -3,7 +3,7 @@
 use super::{Findings, Place, Resolver, Shape, Want};
 use crate::character::CharRef;
 use crate::diagnostic::Diagnostic;
-use crate::ids::{KindId, PackId};
+use crate::ids::{DefId, KindId, PackId};
 use crate::name::Name;
 use crate::ruleset::{Expr, Owner, Ruleset, Type};
 use crate::syntax::ast;
@@ -16,6 +16,8 @@ pub struct LineScope<'a> {
     /// What those hold now.
     pub values: &'a [Value],
     pub characters: &'a [CharRef],
+    /// What the subject holds, which settles a name that several kinds have.
+    pub held: &'a [DefId],
     /// [`Ruleset::EVERY_PACK`] at the prompt.
     pub pack: PackId,
 }
@@ -48,6 +50,7 @@ impl Ruleset {
         let mut resolver = Resolver::new(self, &mut found, scope.pack, Owner::Character);
         resolver.place = Place::Prompt;
         resolver.characters = scope.characters;
+        resolver.held = scope.held;
         for (name, ty) in scope.variables {
             resolver.declare(name, ty.clone());
         }

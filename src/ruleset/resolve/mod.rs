@@ -21,7 +21,7 @@ use super::{Argument, Builtin, Expr, ExprKind, Local, Owner, Requirement, Rulese
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dice::{Arithmetic, Comparison};
-use crate::ids::PackId;
+use crate::ids::{DefId, PackId};
 use crate::name::{Key, Name};
 use crate::source::Span;
 use crate::syntax::ast::{self, Operator};
@@ -41,6 +41,7 @@ pub(super) struct Resolver<'a> {
     /// Whether something stands before this for `old` to mean.
     pub has_old: bool,
     characters: &'a [CharRef],
+    held: &'a [DefId],
     locals: Vec<Variable>,
     /// The innermost local of each name.
     in_scope: FxHashMap<Key, Local>,
@@ -89,6 +90,7 @@ impl<'a> Resolver<'a> {
             place: Place::Formula,
             has_old: false,
             characters: &[],
+            held: &[],
             locals: Vec::new(),
             in_scope: FxHashMap::default(),
             elements: Vec::new(),

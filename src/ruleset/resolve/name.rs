@@ -204,6 +204,7 @@ impl Resolver<'_> {
         narrow(&|def| want.preferred.is_some_and(|kind| rules.is_a(def, kind)));
         narrow(&|def| self.own == Owner::Definition(def));
         narrow(&|def| kinds.contains(&rules[def].head.kind));
+        narrow(&|def| want.definitions_first && self.held.contains(&def));
         match among[..] {
             [] => Found::Nothing,
             [def] if want.keeps_own && self.own == Owner::Definition(def) => {

@@ -25,8 +25,13 @@ const GAME: &str = r#"
 fn meanings(line: &str) -> String {
     let rules = layered(&[GAME]);
     let parsed = parse_expression(&Span::whole("line", line));
-    let scope =
-        LineScope { variables: &[], values: &[], characters: &[], pack: Ruleset::EVERY_PACK };
+    let scope = LineScope {
+        variables: &[],
+        values: &[],
+        characters: &[],
+        held: &[],
+        pack: Ruleset::EVERY_PACK,
+    };
     let resolved = rules.resolve_line(&parsed.tree, &scope);
     assert_eq!((parsed.diagnostics, resolved.diagnostics), (vec![], vec![]));
     outline(&rules, &resolved.expr)
