@@ -64,9 +64,7 @@ pub fn evaluate(session: &mut Session, line: &Span) -> Result<Body> {
 }
 
 fn statement(session: &mut Session, written: &ast::Expr) -> Result<Body> {
-    let resolved = session.rules().resolve_line(written, &session.scope());
-    session.accept(resolved.diagnostics)?;
-    let formula = resolved.expr;
+    let (formula, declared) = session.resolve_statement(written)?;
     let before = session.state.clone();
     let mut values = before.values.clone();
     let told = session.turn.reply.events.len();
@@ -80,7 +78,7 @@ fn statement(session: &mut Session, written: &ast::Expr) -> Result<Body> {
         .map_err(|error| error.at(&written.span))?;
 
     let state = &mut session.state;
-    state.variables.extend(resolved.declared);
+    state.variables.extend(declared);
     values.resize(state.variables.len(), Value::None);
     state.values = values;
     forget_shadowed(session);

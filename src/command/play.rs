@@ -5,7 +5,8 @@ use crate::character::CharRef;
 use crate::diagnostic::{Code, Result};
 use crate::eval::{Event, Finished, Machine, Options};
 use crate::limits;
-use crate::ruleset::{Expr, LineScope, Ruleset};
+use crate::name::Name;
+use crate::ruleset::{Expr, LineScope, Ruleset, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::value::{DefRef, Value};
@@ -80,6 +81,14 @@ impl Session {
     }
 
     pub(super) fn resolve(&mut self, written: &ast::Expr) -> Result<Expr> {
+        self.resolve_statement(written).map(|(formula, _)| formula)
+    }
+
+    /// Also gives the names that a `let` declares.
+    pub(super) fn resolve_statement(
+        &mut self,
+        written: &ast::Expr,
+    ) -> Result<(Expr, Vec<(Name, Option<Type>)>)> {
         let mut resolved = self.state.library.rules.resolve_line(written, &self.scope());
         // `cast sense magic` means the one that the caster has, of a spell and a power so named.
         if resolved.diagnostics.iter().any(|found| found.code == Code::AmbiguousName)
@@ -91,7 +100,7 @@ impl Session {
             resolved = self.state.library.rules.resolve_line(written, &scope);
         }
         self.accept(resolved.diagnostics)?;
-        Ok(resolved.expr)
+        Ok((resolved.expr, resolved.declared))
     }
 
     /// A formula's value for the subject, with its dice not rolled.

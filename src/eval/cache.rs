@@ -97,7 +97,7 @@ impl Machine<'_> {
     ) -> Result<Answer> {
         let stamp = who.map(|who| self.look(who).stamp).unwrap_or_default();
         let mut key = (stamp, Asked { who: who.map(CharRef::id), query });
-        if self.state.trace.is_none() {
+        if self.state.trace.is_none() && self.state.granting.is_none() {
             if let Some(answer) = self.state.caches.steady.get(&key) {
                 return Ok(answer.clone());
             }

@@ -23,6 +23,7 @@ pub use report::{Choice, Event, Held, How, Odds, Question, Step};
 use crate::character::{CharId, CharRef, Character, Effect, EffectId, Nature, Stamp, World};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dice::Luck;
+use crate::ids::DefId;
 use crate::limits;
 use crate::ruleset::{Expr, Ruleset};
 use crate::value::Value;
@@ -82,6 +83,8 @@ struct State {
     chance: chance::Chance,
     /// Effects that ended during this line, whose hooks may still be running.
     ended: FxHashMap<EffectId, Arc<Effect>>,
+    /// The definition whose granted lists are being worked out, once for all its holders.
+    granting: Option<DefId>,
     /// Whether the clock is being moved.
     waiting: bool,
 }

@@ -27,7 +27,8 @@ pub(super) fn contains(list: &Value, item: &Value) -> Result<bool> {
 fn stands_for(wanted: &Value, candidate: &Value) -> bool {
     match (wanted, candidate) {
         (Value::Definition(a), Value::Definition(b)) if a.key().is_none() => a.id() == b.id(),
-        (Value::Text(name), Value::Definition(b)) => Key::new(name) == b.head.name.key,
+        (Value::Text(name), Value::Definition(def))
+        | (Value::Definition(def), Value::Text(name)) => Key::new(name) == def.head.name.key,
         _ => wanted.equals(candidate),
     }
 }

@@ -40,3 +40,15 @@ fn a_name_of_two_kinds_means_the_one_that_is_held() {
     assert!(session.run("take skill.Track").is_ok());
     assert!(!session.run("try track").is_ok());
 }
+
+#[test]
+fn a_game_can_roll_initiative_each_round() {
+    let mut session = Session::new(1);
+    let rules =
+        "stat round_length = 1 minute; rule initiative = 1d20; stat initiative_each_round = true";
+    for line in [rules, "new Ash", "new Bo", "fight Ash 15, Bo 3", "next", "rig 2, 19"] {
+        assert!(session.run(line).is_ok(), "{line}");
+    }
+    assert!(session.run("next").text().ends_with("Round 2: Bo's turn.\n"));
+    assert_eq!(session.run("next").text(), "Round 2: Ash's turn.\n");
+}

@@ -12,7 +12,7 @@ fn passes(name: &str, tests: usize) {
 
 #[test]
 fn stats() {
-    passes("stats", 12);
+    passes("stats", 13);
 }
 
 #[test]

@@ -122,6 +122,9 @@ fn pick_one(session: &mut Session, who: &CharRef, choice: &Choice) -> Result<boo
 pub fn with_keys(rules: &Ruleset, option: Value) -> Vec<Value> {
     let Value::Definition(def) = &option else { return vec![option] };
     let (Some(key), None) = (rules.key_of(def.id()), def.key()) else { return vec![option] };
+    if rules[key].ty.as_ref().is_none_or(|ty| ty.0.contains(&TypeOption::None)) {
+        return vec![option];
+    }
     let types = rules[key].ty.iter().flat_map(|ty| ty.0.iter());
     let keys = types.flat_map(|ty| match ty {
         TypeOption::Literal(text) => vec![Value::Text(text.clone())],

@@ -124,6 +124,7 @@ impl Machine<'_> {
                 self.advance((clock, place + 1))?;
             } else {
                 let next_round = &clock + &self.round_length(present)?;
+                self.roll_order_again(present)?;
                 self.advance((next_round, 0))?;
                 self.write_world()
                     .fight
@@ -317,6 +318,29 @@ impl Machine<'_> {
         self.write(&who, |_| ())?;
         self.report(|_| Event::Entered(who.clone()));
         Ok(who)
+    }
+
+    /// Makes a new order for the coming round, in a game with `stat initiative_each_round = true`.
+    fn roll_order_again(&mut self, asked: &CharRef) -> Result<()> {
+        let Some(stat) = self.rules.stat_named("initiative_each_round") else { return Ok(()) };
+        let Some(mut order) = self.world().fight.as_ref().map(|fight| fight.order.clone()) else {
+            return Ok(());
+        };
+        if !self.stat(Some(asked), None, stat, None)?.truth()? {
+            return Ok(());
+        }
+        for (who, initiative) in &mut order {
+            if self.at_table(who.id()).is_some()
+                && let Some(rolled) = self.initiative(who)?
+            {
+                *initiative = rolled;
+            }
+        }
+        order.sort_by(|a, b| b.1.cmp(&a.1));
+        if let Some(fight) = self.write_world().fight.as_mut().map(Arc::make_mut) {
+            fight.order = order;
+        }
+        Ok(())
     }
 
     fn round_length(&mut self, who: &CharRef) -> Result<Number> {

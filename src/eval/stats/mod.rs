@@ -98,6 +98,20 @@ impl Machine<'_> {
         if who.is_none() && def.is_none() {
             return Err(no_character(&declared.name.identifier()));
         }
+        let is_granter = wanted.def.is_some_and(|def| Some(def.id()) == self.state.granting);
+        if is_granter && who.is_none() && !matches!(declared.role, Role::Derived) {
+            return Err(Diagnostic::error(
+                Code::NotAllowedHere,
+                format!(
+                    "A granted list is the same for every holder, so it cannot read `{}`.",
+                    declared.name
+                ),
+                format!(
+                    "Put each case in a `when`, as in `when {} >= 2 {{ grant … }}`.",
+                    declared.name.identifier()
+                ),
+            ));
+        }
         let value = match (&declared.role, facet) {
             (Role::Key, _) => Ok(wanted.def.and_then(DefRef::key).cloned().unwrap_or_default()),
             (Role::Pool { .. }, None) => self.left(wanted),

@@ -193,11 +193,13 @@ impl Machine<'_> {
                     all.push(Granting { def: *def, key: None, source })
                 }
                 ClauseKind::Grant(Grant::Many(list)) => {
+                    let outer = std::mem::replace(&mut self.state.granting, holder);
                     let defs = self.deeper(|m| {
                         m.in_mode(Mode::Deriving, |m| {
                             m.eval(list, &mut Frame::new(None, own.as_ref()))
                         })
                     });
+                    self.state.granting = outer;
                     let defs = self.as_definitions(&defs?).map_err(|error| error.at(&list.span))?;
                     listed.insert(clause.order);
                     all.extend(defs.iter().map(|def| Granting {
