@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
 
 use super::files::{is_rules, reading_order};
 use super::text::shown;
 use crate::name::Key;
 
 static RULESETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
+/// For each of those files, its path and what the grammar matched in it, from `build.rs`.
+static MATCHES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/matches"));
 
 /// Each game's name, and one line about it: the first comment in its `game.rules`.
 pub fn built_in() -> Vec<(&'static str, &'static str)> {
@@ -38,6 +41,11 @@ pub fn built_in_files(name: &str) -> Option<Vec<(String, &'static str)>> {
     }
     files.sort_by_cached_key(|(path, _)| reading_order(Path::new(path)));
     Some(files)
+}
+
+/// What the grammar matched in each built-in file, by a path that starts with its game.
+pub(super) fn matches() -> FxHashMap<&'static str, &'static [u8]> {
+    postcard::from_bytes(MATCHES).unwrap_or_default()
 }
 
 /// The game that a name means, in any letter case and with `_` or `-`. A path means none.

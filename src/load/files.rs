@@ -5,18 +5,29 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::built_in::built_in_files;
+use super::built_in::{built_in_files, matches};
 use super::place::Place;
 use super::text::{read_text, shown, unreadable};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::ast::Item;
+use crate::syntax::{Parsed, parse_file, parse_matched};
 
 #[derive(Clone)]
 pub struct File {
     pub text: Span,
     /// Where it really is, unless it is built in.
     pub real: Option<PathBuf>,
+    /// What the grammar matched in it, if it is built in.
+    matches: Option<&'static [u8]>,
+}
+
+impl File {
+    pub fn parse(&self) -> Parsed<Vec<Item>> {
+        let ready = self.matches.and_then(|matches| parse_matched(&self.text, matches));
+        ready.unwrap_or_else(|| parse_file(&self.text))
+    }
 }
 
 /// What could be read of a pack, and what is wrong with the rest.
@@ -34,10 +45,11 @@ pub fn read(place: &Place, with_tests: bool) -> Contents {
     match place {
         Place::BuiltIn(game) => {
             let files = built_in_files(game).unwrap_or_default().into_iter();
+            let matches = matches();
             contents.files = files
                 .filter(|(path, _)| with_tests || !path.starts_with("tests/"))
                 .map(|(path, text)| Span::whole(&format!("{game}/{path}"), text))
-                .map(|text| File { text, real: None })
+                .map(|text| File { matches: matches.get(text.file()).copied(), text, real: None })
                 .collect();
         }
         Place::Disk { written, real } if real.is_dir() => {
@@ -104,7 +116,7 @@ impl Contents {
             if !(real.is_file() && is_rules(&real)) {
                 return Err(misnamed(path));
             }
-            Ok(File { text: read_text(path)?, real: Some(real) })
+            Ok(File { text: read_text(path)?, real: Some(real), matches: None })
         };
         self.paths.push(path.to_path_buf());
         match read() {
@@ -167,4 +179,21 @@ pub fn misnamed(path: &Path) -> Box<Diagnostic> {
         ),
     };
     Diagnostic::error(Code::NotRules, message, help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::built_in;
+
+    #[test]
+    fn a_built_in_file_reads_as_its_text_does() {
+        for (game, _) in built_in() {
+            for file in read(&Place::BuiltIn(game), true).files {
+                let ready = parse_matched(&file.text, file.matches.unwrap()).unwrap();
+                let afresh = parse_file(&file.text);
+                assert_eq!(format!("{:?}", ready.tree), format!("{:?}", afresh.tree));
+            }
+        }
+    }
 }

@@ -19,6 +19,8 @@ use crate::{check, eval};
 
 /// Below this much text, starting threads costs more than they save.
 const PARALLEL_BYTES: usize = 64 << 10;
+/// A tree of this many items takes long enough to free that another thread does it.
+const ITEMS_FREED_ASIDE: usize = 1_000;
 /// The name by which the ruleset knows what was typed.
 const PROMPT: &str = "prompt";
 
@@ -275,7 +277,7 @@ impl Loader {
         let warns = self.depth == Depth::Check
             && self.chain.last().is_some_and(|(place, _)| self.asked.contains(place));
         let mut idle = Vec::new();
-        self.diagnostics.extend(rules.add_pack(source, &mut |rules, filter| {
+        self.diagnostics.extend(rules.add_pack(&source, &mut |rules, filter| {
             let chosen = eval::select(rules, filter)?;
             if warns && chosen.items().is_ok_and(<[_]>::is_empty) {
                 idle.push(check::matches_nothing(filter));
@@ -283,6 +285,9 @@ impl Loader {
             Ok(chosen)
         }));
         self.diagnostics.extend(idle);
+        if source.items.len() >= ITEMS_FREED_ASIDE {
+            rayon::spawn(move || drop(source));
+        }
         id
     }
 }
@@ -299,9 +304,9 @@ fn used(name: &str, quoted: bool, at: &Span, from: &Place) -> Result<Place> {
 fn parse(files: &[File]) -> Vec<Parsed<Vec<Item>>> {
     let bytes: usize = files.iter().map(|file| file.text.text().len()).sum();
     if files.len() > 1 && bytes >= PARALLEL_BYTES {
-        files.par_iter().with_max_len(1).map(|file| parse_file(&file.text)).collect()
+        files.par_iter().with_max_len(1).map(File::parse).collect()
     } else {
-        files.iter().map(|file| parse_file(&file.text)).collect()
+        files.iter().map(File::parse).collect()
     }
 }
 

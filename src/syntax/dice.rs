@@ -1,8 +1,9 @@
 //! Dice terms and dice groups.
 
 use super::ast::{Expr, ExprKind, Operator};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
 use super::operators::comparison;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{excerpt, first_word};
 use crate::diagnostic::Code;

@@ -1,8 +1,10 @@
-//! The parser that pest derives from `grammar/`.
+//! The parser that pest derives from `grammar/`, and what it matches, as plain numbers.
+//!
+//! `build.rs` uses this file too, to match the built-in games once and for all.
 
 use std::num::NonZeroUsize;
 
-use pest::Parser;
+use pest::{Parser, Token};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/items.pest"]
@@ -13,25 +15,49 @@ use pest::Parser;
 #[grammar = "grammar/recovery.pest"]
 struct Grammar;
 
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-pub type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
+/// One match of a rule: its place in `Rule::all_rules`, its start and length in bytes, and how
+/// many of the nodes that follow are inside it.
+pub type Node = (u16, u32, u32, u32);
+
+/// The matches of a whole file: where each item starts, and its nodes.
+pub type Items = Vec<(usize, Vec<Node>)>;
 
 /// Matches an entry point at the start of `text`. Those accept any text, so `None` means that
 /// pest ran out of stack or of steps.
-pub fn matched(rule: Rule, text: &str) -> Option<Pair<'_>> {
+pub fn matched(rule: Rule, text: &str) -> Option<Vec<Node>> {
     // Each of many open brackets may look over the same text for its end. pest offers this bound
     // only for the whole process. Any sound item within the limits needs less.
     pest::set_call_limit(NonZeroUsize::new(60_000_000));
-    Grammar::parse(rule, text).ok()?.next()
+    let tokens = Grammar::parse(rule, text).ok()?.tokens();
+    let mut nodes: Vec<Node> = Vec::with_capacity(tokens.len() / 2);
+    let mut open = Vec::new();
+    for token in tokens {
+        match token {
+            Token::Start { rule, pos } => {
+                open.push(nodes.len());
+                nodes.push((rule as u16, pos.pos() as u32, 0, 0));
+            }
+            Token::End { pos, .. } => {
+                let index = open.pop()?;
+                let (rule, start, ..) = nodes[index];
+                let inside = (nodes.len() - index - 1) as u32;
+                nodes[index] = (rule, start, pos.pos() as u32 - start, inside);
+            }
+        }
+    }
+    Some(nodes)
 }
 
-/// Runs `work` with stack enough for anything within the limits, whatever thread this is.
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    const ENOUGH: usize = if cfg!(debug_assertions) { 6 << 20 } else { 1 << 20 };
-    stacker::maybe_grow(ENOUGH, ENOUGH + (1 << 20), work)
+/// How many bytes an entry point matched.
+pub fn length(nodes: &[Node]) -> usize {
+    nodes.first().map_or(0, |(_, _, length, _)| *length as usize)
 }
 
-/// Takes the next pair if it is of this rule.
-pub fn take<'a>(pairs: &mut Pairs<'a>, rule: Rule) -> Option<Pair<'a>> {
-    if pairs.peek()?.as_rule() == rule { pairs.next() } else { None }
+/// The length of the blank lines, comments and commas at the start of `text`.
+pub fn separators(text: &str) -> usize {
+    let rest = text.trim_start_matches([' ', '\r', '\n']);
+    if rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return text.len() - rest.len();
+    }
+    matched(Rule::between, text).map_or(0, |nodes| length(&nodes))
 }

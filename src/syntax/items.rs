@@ -4,7 +4,8 @@ use super::ast::{
     Body, Definition, Expr, ExprKind, Ident, Item, ItemKind, LinePart, Operation, Parameter, Role,
     Routine, Stat, Table, Timing, Type, TypeOption,
 };
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{is_dash, is_follower};
 use crate::diagnostic::Code;

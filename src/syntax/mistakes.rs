@@ -1,6 +1,7 @@
 //! Plain words for what is missing or left open.
 
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
+use super::pairs::Pair;
 use super::reader::Reader;
 use super::words::{excerpt, first_word, is_quote, last_word};
 use crate::diagnostic::Code;
@@ -159,13 +160,13 @@ impl Reader<'_> {
                 && pair
                     .clone()
                     .into_inner()
-                    .next_back()
+                    .last()
                     .is_some_and(|last| last.as_rule() == Rule::open_text)
         };
         brackets
             .clone()
             .into_inner()
-            .flatten()
+            .descendants()
             .find(is_open)
             .inspect(|text| self.unclosed(text))
             .is_some()
@@ -201,7 +202,7 @@ impl Reader<'_> {
             let line = before.rsplit('\n').next().unwrap_or_default();
             line.len() - line.trim_start().len()
         };
-        let inner = outer.clone().into_inner().flatten();
+        let inner = outer.clone().into_inner().descendants();
         inner
             .filter(|pair| {
                 matches!(pair.as_rule(), Rule::items | Rule::block | Rule::rows | Rule::script)

@@ -10,6 +10,7 @@ mod items;
 mod mistakes;
 mod operands;
 mod operators;
+mod pairs;
 mod parse;
 mod reader;
 mod rows;
@@ -20,7 +21,7 @@ mod text;
 mod tokens;
 mod words;
 
-pub use parse::{Parsed, parse_expression, parse_file, parse_line};
+pub use parse::{Parsed, parse_expression, parse_file, parse_line, parse_matched};
 pub use tokens::{TokenKind, is_unfinished, split_arguments, tokens};
 pub use words::is_reserved;
 

@@ -1,7 +1,8 @@
 //! Operands: numbers, names and brackets, with the dots, calls and units that follow them.
 
 use super::ast::{Argument, Expr, ExprKind, Ident};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{excerpt, is_dash, is_reserved};
 use crate::diagnostic::Code;
@@ -205,7 +206,7 @@ impl<'a> Reader<'a> {
     /// What is between a pair of brackets, if they close as they should.
     pub fn closed(&mut self, pair: Pair<'a>) -> Option<Pairs<'a>> {
         let parts = pair.clone().into_inner();
-        match parts.clone().next_back() {
+        match parts.clone().last() {
             Some(last) if matches!(last.as_rule(), Rule::unclosed | Rule::open_text) => {
                 self.unclosed(&pair)
             }

@@ -1,7 +1,8 @@
 //! Precedence: turns a flat run of operands and operators into a tree.
 
 use super::ast::{Expr, ExprKind, Operator};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{excerpt, is_dash};
 use crate::diagnostic::Code;

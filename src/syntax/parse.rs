@@ -1,7 +1,8 @@
 //! The entry points: a file, a prompt line or one expression, read an item at a time.
 
 use super::ast::{Expr, ExprKind, Item, LinePart};
-use super::grammar::{Pair, Pairs, Rule, matched, take, with_stack};
+use super::grammar::{Items, Node, Rule, length, matched, separators};
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{first_word, is_quote, is_reserved};
 use crate::diagnostic::{Code, Diagnostic};
@@ -18,6 +19,21 @@ pub fn parse_file(text: &Span) -> Parsed<Vec<Item>> {
     entries(text, Rule::file_entry, |reader, pair, rest| reader.item(pair, rest))
 }
 
+/// As `parse_file`, from what `build.rs` matched in the same text.
+pub fn parse_matched(text: &Span, matches: &[u8]) -> Option<Parsed<Vec<Item>>> {
+    let items: Items = postcard::from_bytes(matches).ok()?;
+    let mut parsed = Parsed { tree: Vec::with_capacity(items.len()), diagnostics: Vec::new() };
+    with_stack(|| {
+        for (at, nodes) in items {
+            let build: Build<Item> = |reader, pair, rest| reader.item(pair, rest);
+            let found = built(text, at, &text.text()[at..], &nodes, build);
+            parsed.tree.extend(found.tree);
+            parsed.diagnostics.extend(found.diagnostics);
+        }
+    });
+    Some(parsed)
+}
+
 /// Reads what is typed at the prompt: statements, expressions and declarations.
 pub fn parse_line(text: &Span) -> Parsed<Vec<LinePart>> {
     entries(text, Rule::prompt_entry, |reader, pair, rest| reader.line_part(pair, rest))
@@ -25,13 +41,14 @@ pub fn parse_line(text: &Span) -> Parsed<Vec<LinePart>> {
 
 pub fn parse_expression(text: &Span) -> Parsed<Expr> {
     with_stack(|| {
-        let mut reader = Reader::new(text, 0);
         let fits = text.text().len() <= limits::ITEM_BYTES;
+        let nodes = fits.then(|| matched(Rule::formula, text.text())).flatten();
+        let mut reader = Reader::new(text, 0);
         let mut tree = Expr { kind: ExprKind::Invalid, span: text.clone() };
         if !fits {
             reader.diagnostics.push(too_large(text));
-        } else if let Some(formula) = matched(Rule::formula, text.text()) {
-            let mut parts = formula.into_inner();
+        } else if let Some(nodes) = &nodes {
+            let mut parts = Pairs::inside(text.text(), nodes);
             tree = reader.value(&mut parts);
             if let Some(leftover) = take(&mut parts, Rule::leftover) {
                 reader.mistake(&leftover);
@@ -104,14 +121,17 @@ fn entries<T>(whole: &Span, rule: Rule, build: Build<T>) -> Parsed<Vec<T>> {
 }
 
 fn entry<T>(whole: &Span, at: usize, text: &str, rule: Rule, build: Build<T>) -> Entry<T> {
+    if let Some(nodes) = matched(rule, text) {
+        return built(whole, at, text, &nodes, build);
+    }
     let mut reader = Reader::new(whole, at);
-    let Some(pair) = matched(rule, text) else {
-        reader.too_deep(&reader.between(0, text.ceil_char_boundary(1)));
-        let diagnostics = reader.diagnostics;
-        return Entry { tree: None, diagnostics, length: text.len(), ran_on: true };
-    };
-    let length = pair.as_span().end();
-    let mut parts = pair.into_inner();
+    reader.too_deep(&reader.between(0, text.ceil_char_boundary(1)));
+    Entry { tree: None, diagnostics: reader.diagnostics, length: text.len(), ran_on: true }
+}
+
+fn built<T>(whole: &Span, at: usize, text: &str, nodes: &[Node], build: Build<T>) -> Entry<T> {
+    let (mut reader, length) = (Reader::new(whole, at), length(nodes));
+    let mut parts = Pairs::inside(text, nodes);
     let tree = parts.next().map(|first| build(&mut reader, first, &mut parts));
     let mut diagnostics = reader.diagnostics;
     diagnostics.sort_by_key(|d| d.span.as_ref().map(|span| span.start));
@@ -122,13 +142,10 @@ fn entry<T>(whole: &Span, at: usize, text: &str, rule: Rule, build: Build<T>) ->
     Entry { tree, diagnostics, length, ran_on }
 }
 
-/// The length of the blank lines, comments and commas at the start of `text`.
-fn separators(text: &str) -> usize {
-    let rest = text.trim_start_matches([' ', '\r', '\n']);
-    if rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return text.len() - rest.len();
-    }
-    matched(Rule::between, text).map_or(0, |pair| pair.as_span().end())
+/// Runs `work` with stack enough for anything within the limits, whatever thread this is.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    const ENOUGH: usize = if cfg!(debug_assertions) { 6 << 20 } else { 1 << 20 };
+    stacker::maybe_grow(ENOUGH, ENOUGH + (1 << 20), work)
 }
 
 /// Where the next line starts that is not indented and reads like `spell Bless`, or else the end.

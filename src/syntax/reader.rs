@@ -1,7 +1,8 @@
 //! The state shared while pest's pairs become a tree: places, diagnostics, limits and names.
 
 use super::ast::{Expr, ExprKind, Ident};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::words::{excerpt, is_dice, is_reserved};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
@@ -31,8 +32,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
-        let span = pair.as_span();
-        self.between(span.start(), span.end())
+        let range = pair.range();
+        self.between(range.start, range.end)
     }
 
     /// A span from offsets as pest gives them.

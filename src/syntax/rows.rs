@@ -1,7 +1,8 @@
 //! The rows of a table or a `by`.
 
 use super::ast::{Expr, ExprKind, Row, RowKey};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::excerpt;
 use crate::diagnostic::Code;

@@ -2,7 +2,8 @@
 
 use super::ast::{Expr, ExprKind, Ident, Operator};
 use super::dialect::literal;
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
+use super::pairs::Pair;
 use super::reader::Reader;
 use super::words::{excerpt, first_word, is_dash, is_dice, is_quote, is_reserved, last_word};
 use crate::diagnostic::Code;

@@ -1,7 +1,8 @@
 //! Blocks, statements and `if`.
 
 use super::ast::{Expr, ExprKind, Requirement};
-use super::grammar::{Pair, Pairs, Rule, take};
+use super::grammar::Rule;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 
 impl<'a> Reader<'a> {

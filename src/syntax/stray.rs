@@ -1,7 +1,8 @@
 //! Plain words for text that stands where it should not, with a guess at what was meant.
 
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
 use super::mistakes::{first_token, quoted};
+use super::pairs::Pair;
 use super::reader::Reader;
 use super::words::{
     excerpt, first_word, is_apostrophe, is_dice, is_follower, is_quote, is_reserved, is_word_char,

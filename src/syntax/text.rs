@@ -3,7 +3,8 @@
 use ecow::EcoString;
 
 use super::ast::{Expr, ExprKind};
-use super::grammar::{Pair, Rule};
+use super::grammar::Rule;
+use super::pairs::Pair;
 use super::reader::Reader;
 use super::words::{excerpt, is_apostrophe, is_quote};
 use crate::diagnostic::Code;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::grammar::{Rule, matched, with_stack};
+use super::grammar::{Rule, matched};
+use super::pairs::Pairs;
+use super::parse::with_stack;
 use super::words::{is_follower, is_reserved};
 use crate::limits;
 use crate::source::Span;
@@ -31,9 +33,9 @@ const LEADING: [&str; 27] = [
 pub fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
     let text = &text[..text.floor_char_boundary(limits::ITEM_BYTES)];
     let mut tokens = Vec::new();
-    let pairs = with_stack(|| matched(Rule::tokens, text));
-    for pair in pairs.into_iter().flat_map(|all| all.into_inner()) {
-        let range = pair.as_span().start()..pair.as_span().end();
+    let nodes = with_stack(|| matched(Rule::tokens, text)).unwrap_or_default();
+    for pair in Pairs::inside(text, &nodes) {
+        let range = pair.range();
         let kind = match pair.as_rule() {
             Rule::comment_token => TokenKind::Comment,
             Rule::text_token => TokenKind::Text,
@@ -43,10 +45,7 @@ pub fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
             Rule::operator if pair.as_str().starts_with(char::is_alphabetic) => TokenKind::Keyword,
             Rule::script => {
                 tokens.push((range.start..range.start + "rhai".len(), TokenKind::Keyword));
-                let inside = pair
-                    .into_inner()
-                    .next()
-                    .map_or(range.clone(), |code| code.as_span().start()..code.as_span().end());
+                let inside = pair.into_inner().next().map_or(range.clone(), |code| code.range());
                 let braces = [inside.start - 1..inside.start, inside.end..range.end];
                 tokens.extend(
                     braces

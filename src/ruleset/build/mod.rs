@@ -44,8 +44,8 @@ impl Ruleset {
     /// Adds a pack, and gives every mistake in it. Even after mistakes the ruleset is consistent.
     ///
     /// `select` evaluates the list of each `change … where`, before the pack alters anything.
-    pub fn add_pack(&mut self, pack: PackSource, select: Select) -> Vec<Box<Diagnostic>> {
-        let mut builder = Builder::new(self, &pack);
+    pub fn add_pack(&mut self, pack: &PackSource, select: Select) -> Vec<Box<Diagnostic>> {
+        let mut builder = Builder::new(self, pack);
         let entries = builder.number(&pack.items);
         builder.excuse_invalid(&pack.items);
         let sweeps = builder.select_sweeps(&entries, select);

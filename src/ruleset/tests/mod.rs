@@ -16,7 +16,7 @@ fn add(rules: &mut Ruleset, uses: &[u32], text: &str) -> Vec<Box<Diagnostic>> {
     let parsed = parse_file(&Span::whole(&name, text));
     let uses = uses.iter().copied().map(PackId).collect();
     let source = PackSource { name: name.into(), uses, items: parsed.tree };
-    let found = rules.add_pack(source, &mut |rules, list| {
+    let found = rules.add_pack(&source, &mut |rules, list| {
         let ExprKind::Kind(kind) = list.children()[0].kind else { panic!("not a kind") };
         let all = rules[kind].definitions.iter();
         Value::list(all.map(|&def| definition(rules, def)).collect::<ecow::EcoVec<_>>())
