@@ -56,14 +56,16 @@ pub fn fight(session: &mut Session, rest: &Span) -> Result<Body> {
 }
 
 pub fn next(session: &mut Session, _: &Span) -> Result<Body> {
-    if session.state.game.world.fight.is_none() {
-        return Err(no_fight());
-    }
+    let before = session.state.game.world.fight.clone().ok_or_else(no_fight)?;
     session.play(|machine| machine.next_turn())?;
     let world = &session.state.game.world;
     let mut page = Page::default();
     match (&world.fight, world.turn()) {
         (Some(fight), Some(who)) => {
+            if fight.round != before.round && fight.order != before.order {
+                let order = fight.order.iter().map(|(who, number)| format!("{who} {number}"));
+                page.paragraph(format!("Order: {}.", words::joined(order)));
+            }
             page.paragraph(format!("Round {}: {who}'s turn.", fight.round));
             page.set("round", fight.round);
             page.set("turn", who.to_string());

@@ -1,7 +1,7 @@
 //! Reads a line: as a command, then as a rule with its arguments, then as statements.
 
 use super::why::Replay;
-use super::{Body, Happening, Session, packs, phrase, table, words};
+use super::{Body, Happening, Session, outcome, packs, phrase, table, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::name::{self, Key, Name};
 use crate::ruleset::{ExprKind, Ruleset};
@@ -53,7 +53,11 @@ pub fn evaluate(session: &mut Session, line: &Span) -> Result<Body> {
             LinePart::Statement(written) => {
                 packs::define(session, std::mem::take(&mut items))?;
                 if let Body::Value { value, dice: Some(dice) } = body {
-                    session.turn.reply.events.push(Happening::Rolled { dice, result: value });
+                    session.turn.reply.events.push(Happening::Rolled {
+                        purpose: None,
+                        dice,
+                        result: value,
+                    });
                 }
                 body = statement(session, &written)?;
             }
@@ -105,6 +109,9 @@ fn statement(session: &mut Session, written: &ast::Expr) -> Result<Body> {
                 | ExprKind::Lookup(..)
                 | ExprKind::Table(_)
         );
+    if happened {
+        outcome::after_levelling(session, &before)?;
+    }
     if has_value || happened {
         session.last = Some(Replay { state: before, formula });
     }

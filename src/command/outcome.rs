@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
+use super::session::State;
 use super::sheet::{self, Reading};
-use super::{Session, choose, words};
+use super::{Happening, Session, choose, words};
 use crate::character::{CharRef, Holding, Slot};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Event, Machine};
@@ -42,6 +43,38 @@ pub fn reporting(
     if session.turn.reply.events.len() == told {
         session.notice(format!("Nothing on {who}'s sheet has changed."));
     }
+    follow_up(session, &before, after);
+    Ok(())
+}
+
+/// If an action has changed the subject's level since `earlier`, says all that `set level` would.
+pub(super) fn after_levelling(session: &mut Session, earlier: &State) -> Result<()> {
+    let rules = session.rules();
+    let (Some(who), Some(stat)) = (&earlier.subject, rules.stat_named("level")) else {
+        return Ok(());
+    };
+    let level =
+        |state: &State| state.game.world.get(who).build.set.get(&Slot { of: None, stat }).cloned();
+    if level(earlier) == level(&session.state) {
+        return Ok(());
+    }
+    let after = session.look(|machine| Portrait::of(machine, &rules, who))?;
+    let now = std::mem::replace(&mut session.state.game, earlier.game.clone());
+    let before = session.look(|machine| Portrait::of(machine, &rules, who));
+    session.state.game = now;
+    let Ok(before) = before else { return Ok(()) };
+    for change in changes(&rules, who, &before, &after) {
+        let is_told = |event: &Happening| matches!(event, Happening::Changed(it) if *it == change);
+        if !session.turn.reply.events.iter().any(is_told) {
+            session.changed(change);
+        }
+    }
+    follow_up(session, &before, after);
+    Ok(())
+}
+
+/// Points out the choices that have opened, and the new warnings.
+fn follow_up(session: &mut Session, before: &Portrait, after: Portrait) {
     for (slot, (name, room)) in &after.open {
         if *room > before.open.get(slot).map_or(0, |(_, room)| *room) {
             session.notice(choose::invitation(name, *room));
@@ -52,14 +85,17 @@ pub fn reporting(
             session.report(warning);
         }
     }
-    Ok(())
 }
 
 /// Whether an event says something that the comparison would not.
 pub fn is_news(event: &Event) -> bool {
     !matches!(
         event,
-        Event::Rolled { .. } | Event::Gained { .. } | Event::Lost { .. } | Event::Pool { .. }
+        Event::Rolled { .. }
+            | Event::Gained { .. }
+            | Event::Lost { .. }
+            | Event::Pool { .. }
+            | Event::Assigned { .. }
     )
 }
 

@@ -159,12 +159,15 @@ impl Session {
 
 pub(super) fn in_words(rules: &Ruleset, event: Event) -> Happening {
     Happening::Changed(match event {
-        Event::Rolled { shown, result } => return Happening::Rolled { dice: shown, result },
+        Event::Rolled { purpose, shown, result } => {
+            return Happening::Rolled { purpose, dice: shown, result };
+        }
         Event::Said(text) => return Happening::Said(text),
         Event::Assumed { question, answer } => {
             return Happening::Notice(format!("{question} Assumed: {}.", words::value(&answer)));
         }
-        Event::Pool { who, of, stat, before, after } => {
+        Event::Pool { who, of, stat, before, after }
+        | Event::Assigned { who, of, stat, before, after } => {
             let of = of.map(|of| format!("{} ", words::definition(&of))).unwrap_or_default();
             let label = words::label(rules, stat);
             format!("{who}: {of}{label} {} → {}", words::value(&before), words::value(&after))

@@ -47,6 +47,8 @@ pub enum Body {
 #[derive(Clone, Debug)]
 pub enum Happening {
     Rolled {
+        /// What it is for, where that is known.
+        purpose: Option<String>,
         dice: Shown,
         result: Value,
     },

@@ -153,12 +153,13 @@ const RULES: &[Command] = &[
     },
     Command {
         name: "why",
-        usage: "[FORMULA]",
+        usage: "[all] [FORMULA]",
         about: "Shows the working of a number. Alone, explains the last roll or action.",
         examples: &[
             ("why aim", "each modifier, and those that did not apply"),
             ("why fire ball.damage", "a definition's stat"),
             ("why has climb", "where it came from"),
+            ("why all", "the last action, with no step left out"),
         ],
         takes: Takes::Anything,
         run: why::run,

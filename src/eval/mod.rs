@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::FxHashMap;
 
 pub use cache::Caches;
-pub use report::{Choice, Event, Held, How, Odds, Question, Step};
+pub use report::{Bearing, Choice, Event, Held, How, Odds, Question, Step};
 
 use crate::character::{CharId, CharRef, Character, Effect, EffectId, Nature, Stamp, World};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -313,6 +313,15 @@ impl<'r> Machine<'r> {
             let event = event(self);
             self.trace_event(&event);
             self.state.events.push(event);
+        }
+    }
+
+    /// Says what the rolls were for that have been reported since there were `from` events.
+    fn name_rolls(&mut self, from: usize, name: impl Fn() -> String) {
+        for event in self.state.events.iter_mut().skip(from) {
+            if let Event::Rolled { purpose, .. } = event {
+                purpose.get_or_insert_with(&name);
+            }
         }
     }
 }

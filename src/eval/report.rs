@@ -12,11 +12,21 @@ use crate::value::{DefRef, Value};
 #[derive(Clone, Debug)]
 pub enum Event {
     Rolled {
+        /// What it is for, where that is known.
+        purpose: Option<String>,
         shown: Shown,
         result: Value,
     },
     Said(String),
     Pool {
+        who: CharRef,
+        of: Option<DefRef>,
+        stat: StatId,
+        before: Value,
+        after: Value,
+    },
+    /// An action has given an input or a rolled stat a new base.
+    Assigned {
         who: CharRef,
         of: Option<DefRef>,
         stat: StatId,
@@ -72,7 +82,19 @@ pub struct Step {
     pub skipped: Option<String>,
     /// What a `change` put this in the place of, latest first.
     pub replaced: Vec<Span>,
+    pub bearing: Bearing,
     pub children: Vec<Step>,
+}
+
+/// What a short account of the working may do with a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bearing {
+    #[default]
+    Needed,
+    /// A stat, which can stand without its own working.
+    Stat,
+    /// A hook or an `if` that rolled nothing and changed nothing.
+    Idle,
 }
 
 #[derive(Clone, Debug)]

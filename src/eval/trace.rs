@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::cache::Asked;
 use super::frame::Operand;
-use super::{Event, Machine, Step};
+use super::{Bearing, Event, Machine, Step};
 use crate::character::Stamp;
 use crate::diagnostic::Result;
 use crate::dice::Piece;
@@ -45,6 +45,17 @@ impl Step {
         }
     }
 
+    pub(super) fn idle_if(mut self, is_idle: bool) -> Step {
+        if is_idle {
+            self.bearing = Bearing::Idle;
+        }
+        self
+    }
+
+    pub(super) fn of_a_stat(self) -> Step {
+        Step { bearing: Bearing::Stat, ..self }
+    }
+
     pub(super) fn skipped(mut self, reason: impl Into<String>) -> Step {
         self.skipped = Some(reason.into());
         self
@@ -54,6 +65,11 @@ impl Step {
 impl Machine<'_> {
     pub(super) fn tracing(&self) -> bool {
         self.state.trace.is_some()
+    }
+
+    /// Differs once anything has been rolled, said or changed.
+    pub(super) fn progress(&self) -> (usize, Stamp) {
+        (self.state.events.len(), self.world().stamp)
     }
 
     /// Adds a step, which is built only if there is a trace.
@@ -105,7 +121,7 @@ impl Machine<'_> {
             return;
         }
         let (label, value) = match event {
-            Event::Rolled { shown, result } => {
+            Event::Rolled { shown, result, .. } => {
                 (format!("rolled {}", shown.pieces.iter().map(spell).collect::<String>()), result)
             }
             Event::Assumed { question, answer } => (format!("asked \"{question}\""), answer),

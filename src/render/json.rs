@@ -97,8 +97,9 @@ fn working(dice: &Shown) -> String {
 
 fn happening(event: &Happening) -> Json {
     match event {
-        Happening::Rolled { dice, result } => {
-            json!({"event": "rolled", "dice": working(dice), "value": written(result)})
+        Happening::Rolled { purpose, dice, result } => {
+            let (dice, value) = (working(dice), written(result));
+            json!({"event": "rolled", "purpose": purpose, "dice": dice, "value": value})
         }
         Happening::Said(text) => json!({"event": "said", "text": text}),
         Happening::Changed(text) => json!({"event": "changed", "text": text}),

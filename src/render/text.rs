@@ -1,9 +1,11 @@
 //! Draws a reply as text for people.
 
+use std::borrow::Cow;
+
 use super::style::{BAD, FAINT, GOOD, Look, NOTICE, PLAIN, STRONG, clean_lines, counted};
 use super::{diagnostic, odds, page, roll};
 use crate::command::{Body, Happening, Reply, TestResult};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::dice::Shown;
 use crate::number::Number;
 use crate::value::Value;
@@ -20,7 +22,13 @@ pub struct Drawing {
 
 pub fn draw(reply: &Reply, look: Look, diagnostic_look: Look) -> Drawing {
     let mut drawing = Drawing::default();
-    let mut diagnostics: Vec<&Diagnostic> = reply.diagnostics.iter().map(Box::as_ref).collect();
+    // A refusal at the table is no fault, so how the rules arrived at it is left out.
+    let told = reply.diagnostics.iter().map(|one| match one.code {
+        Code::Refused => Cow::Owned(Diagnostic { trail: Vec::new(), ..*one.clone() }),
+        _ => Cow::Borrowed(one.as_ref()),
+    });
+    let told: Vec<Cow<Diagnostic>> = told.collect();
+    let mut diagnostics: Vec<&Diagnostic> = told.iter().map(Cow::as_ref).collect();
     drawing.result.extend(reply.events.iter().map(|event| happening(event, look)));
     match &reply.body {
         Body::Nothing | Body::Quit => {}
@@ -50,8 +58,11 @@ pub fn draw(reply: &Reply, look: Look, diagnostic_look: Look) -> Drawing {
 /// Indented, so that the result stands out below what led to it.
 fn happening(event: &Happening, look: Look) -> String {
     let (style, text) = match event {
-        Happening::Rolled { dice, result: value } => {
-            return look.wrap(&equation(dice, value, look), "  ", "    ");
+        Happening::Rolled { purpose, dice, result: value } => {
+            let purpose =
+                purpose.as_ref().map(|purpose| look.paint(FAINT, &format!("{purpose}: ")));
+            let line = [purpose.unwrap_or_default(), equation(dice, value, look)].concat();
+            return look.wrap(&line, "  ", "    ");
         }
         Happening::Said(text) | Happening::Changed(text) => (PLAIN, text),
         Happening::Notice(text) => (NOTICE, text),

@@ -1,6 +1,9 @@
 //! Whether a value is of a declared type.
 
-use super::{Meaning, Ruleset, Type, TypeOption};
+use std::sync::Arc;
+
+use super::{Expr, ExprKind, Meaning, Role, Ruleset, Type, TypeOption};
+use crate::ids::StatId;
 use crate::name::Key;
 use crate::value::{Dice, Face, Value};
 
@@ -16,6 +19,28 @@ impl Ruleset {
             }
             _ => option.plainly_admits(value),
         })
+    }
+
+    /// What a stat that declares no type plainly has to be, if `value` is not that.
+    pub fn must_be(&self, stat: StatId, value: &Value) -> Option<&'static str> {
+        let declared = &self[stat];
+        if declared.origin.pack == Self::PRELUDE_PACK && declared.name.is("level") {
+            let fits = matches!(value, Value::Number(n) if n.is_whole() && !n.is_negative());
+            return (!fits).then_some("a whole number, 0 or more");
+        }
+        let is_amount = |formula: &Arc<Expr>| match &formula.kind {
+            ExprKind::Constant(value) => {
+                value.as_roll().is_some_and(|(_, face)| face != Face::Truth)
+            }
+            _ => false,
+        };
+        let is_numeric = match declared.role {
+            Role::Pool { .. } => true,
+            Role::Rolled { .. } => declared.formulas.iter().any(is_amount),
+            _ => false,
+        };
+        let is_word = matches!(value, Value::Text(_) | Value::Truth(_) | Value::None);
+        (is_word && is_numeric && declared.ty.is_none()).then_some("a number")
     }
 }
 

@@ -312,6 +312,7 @@ fn new_names_change_nothing_beneath() {
     let mut table = Table::with("spell Climb { circle = 9 }\nstat Swim = 1");
     table.run("new Rurik: knight, might = 12");
     table.gives("[has skill.Climb, has spell.Climb]", "[true, false]");
+    table.run("new Ada: mage");
     assert_refused(
         &table.session.run("has Climb"),
         "ambiguous-name",

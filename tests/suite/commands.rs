@@ -391,3 +391,41 @@ fn help_leads_to_the_games_and_then_to_their_actions() {
     table.says("help new", &["new random"]);
     table.refuses("help sheat", "bad-command", "`help sheet`");
 }
+
+#[test]
+fn a_level_is_a_whole_number() {
+    let mut table = Table::tour(&[RURIK]);
+    for line in ["set level = 1.5", "set level = -1", "level = 7/2"] {
+        assert!(table.0.run(line).text().contains("`level` must be a whole number"), "{line}");
+    }
+}
+
+#[test]
+fn an_action_that_brings_a_level_says_what_follows() {
+    let mut table = Table::tour(&[RURIK, "action promote { level += 1 }", "rig(5)"]);
+    let told = table.text("promote");
+    // Might 18 and three rolls of 4 give 30, and the new roll is 5.
+    for line in ["hit_dice: 1d6 [5] = 5", "Rurik: level 3 → 4", "Rurik: hp 30 / 30 → 35 / 35"] {
+        assert_eq!(told.matches(line).count(), 1, "{line} in {told}");
+    }
+}
+
+#[test]
+fn a_refusal_names_only_what_is_lacking() {
+    let lift = "action lift { requires might >= 10 and wits >= 12 and level >= 2 }";
+    let refusal = Table::tour(&[RURIK, lift]).0.run("lift").text();
+    assert!(refusal.ends_with("It needs `wits >= 12`, but `wits` is 8.\n"), "{refusal}");
+}
+
+#[test]
+fn a_long_working_leaves_out_what_did_nothing() {
+    let idle = "after swing { if level > 9 { result += 1 } }; ".repeat(20);
+    let hooks = format!("{idle}after swing rhai {{ result += 100; }}");
+    let rule = "rule swing { let natural = 1d20; natural + might }";
+    let mut table = Table::tour(&[RURIK, rule, &hooks, "rig(7)"]);
+    assert_eq!(table.text("swing"), "natural: 1d20 [7] = 7\n125");
+    let short = table.text("why");
+    assert_eq!(short.matches("after swing").count(), 1, "{short}");
+    assert!(short.contains("after swing → 125") && short.contains("rolled 1d20 [7]"), "{short}");
+    assert_eq!(table.text("why all").matches("after swing").count(), 21);
+}

@@ -237,8 +237,9 @@ impl Page {
 }
 
 /// The name in the prompt, and what was typed after it.
+/// A `>` with two spaces after it is output: it marks whose turn it is.
 fn typed(line: &str) -> Option<(&str, &str)> {
-    let (name, input) = line.split_once("> ")?;
+    let (name, input) = line.split_once("> ").filter(|(_, input)| !input.starts_with(' '))?;
     let is_name = name.chars().all(|c| c.is_alphanumeric() || " _'-.".contains(c))
         && name.starts_with(char::is_alphabetic)
         && !name.ends_with([' ', '-']);

@@ -17,7 +17,7 @@ fn stats() {
 
 #[test]
 fn effects() {
-    passes("effects", 10);
+    passes("effects", 11);
 }
 
 #[test]

@@ -65,7 +65,41 @@ pub fn check(rules: &Ruleset, packs: &Packs) -> Vec<Box<Diagnostic>> {
         )
         .at(&first_line.trim())
     };
-    idle.into_values().filter(|(_, is_idle)| *is_idle).map(warning).collect()
+    let idle = idle.into_values().filter(|(_, is_idle)| *is_idle).map(warning);
+    let stats = (0..rules.stats.len() as u32).map(StatId);
+    idle.chain(stats.filter_map(|stat| overruled(rules, packs, stat))).collect()
+}
+
+/// A `change stat` whose formula is replaced by every race, or by each of another such kind.
+fn overruled(rules: &Ruleset, packs: &Packs, id: StatId) -> Option<Box<Diagnostic>> {
+    let stat = &rules[id];
+    let (_, change) = stat.origin.changes.last().filter(|(pack, _)| packs.has(*pack))?;
+    let formula = stat.formulas.last().filter(|formula| within(&formula.span, change))?;
+    let replaces = |def: &DefId| {
+        rules.inherited(Some(*def)).iter().any(|it| match &it.clause.kind {
+            ClauseKind::Modify {
+                operation: Operation::Set,
+                target: Target::Character(set),
+                value,
+                ..
+            } => *set == id && it.clause.guards.is_empty() && !value.reads_old(),
+            _ => false,
+        })
+    };
+    let kind = rules.kinds.iter().find(|kind| {
+        kind.limit == Some(1) && kind.definitions.len() > 1 && kind.definitions.iter().all(replaces)
+    })?;
+    let (kind, name) = (kind.name.identifier(), stat.name.identifier());
+    let warning = Diagnostic::warning(
+        Code::IdleChange,
+        format!(
+            "This changes nothing for a character with a {kind}, since every {kind} sets `{name}` itself."
+        ),
+        format!(
+            "Change those too, as in `change every {kind} {{ {name} = … }}`, or one by its name."
+        ),
+    );
+    Some(warning.at(&formula.span))
 }
 
 /// The warning for a `change … where` that no definition fits.

@@ -121,7 +121,7 @@ impl Machine<'_> {
                 face.value(shown.total.clone()),
                 if list_dice { shown.kept() } else { Vec::new() },
             );
-            self.report(|_| Event::Rolled { shown, result: result.clone() });
+            self.report(|_| Event::Rolled { purpose: None, shown, result: result.clone() });
             (result, kept)
         } else {
             (face.value(roll.roll(self.luck())?), Vec::new())

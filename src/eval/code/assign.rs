@@ -5,9 +5,9 @@ use super::no_character;
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dice::Arithmetic;
-use crate::eval::Machine;
 use crate::eval::frame::{Frame, Operand};
 use crate::eval::stats::not_a_pool;
+use crate::eval::{Event, Machine};
 use crate::ids::StatId;
 use crate::ruleset::{Expr, ExprKind, Role, Type};
 use crate::syntax::ast::{Operation, Operator};
@@ -136,7 +136,18 @@ impl Machine<'_> {
                 let now = m.assignable(who, def, stat)?;
                 new = m.operated(operator, &now, new)?;
             }
-            m.store_stat(who, def, stat, new)
+            let is_news = !(declared.hidden
+                || m.state.chance.imagining
+                || matches!(declared.role, Role::Pool { .. }));
+            // An input may have had no value until now.
+            let before =
+                if is_news { m.attempt(|m| m.assignable(who, def, stat))?.ok() } else { None };
+            let after = m.store_stat(who, def, stat, new)?;
+            if let Some(before) = before.filter(|before| !before.equals(&after)) {
+                let (of, after) = (def.cloned(), after.clone());
+                m.report(|m| Event::Assigned { who: m.known_as(who), of, stat, before, after });
+            }
+            Ok(after)
         })
     }
 

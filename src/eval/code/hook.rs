@@ -46,9 +46,13 @@ impl Machine<'_> {
                 format!("{when} {}{}", m.rules[call.routine].name, m.origin_label(hook.holder))
             };
             for own in self.applying(hook, call.who, label)? {
-                let run = |m: &mut Self| m.run_hook(hook, own.as_ref(), call, locals);
-                let step = |m: &Self, result: &Operand| {
-                    Step::new(label(m), &hook.clause.span).showing(result)
+                let before = self.tracing().then(|| (self.progress(), known(locals)));
+                let run = |m: &mut Self| {
+                    let result = m.run_hook(hook, own.as_ref(), call, locals)?;
+                    Ok((result, before.is_some_and(|it| it == (m.progress(), known(locals)))))
+                };
+                let step = |m: &Self, (result, is_idle): &(Operand, bool)| {
+                    Step::new(label(m), &hook.clause.span).showing(result).idle_if(*is_idle)
                 };
                 self.deeper(|m| m.traced(run, step)).map_err(|error| {
                     let first_line = hook
@@ -113,6 +117,14 @@ impl Machine<'_> {
         }
         Ok(Operand::default())
     }
+}
+
+fn known(locals: &[Operand]) -> Vec<Option<Value>> {
+    let value = |local: &Operand| match local {
+        Operand::Known(value) => Some(value.clone()),
+        Operand::Undecided(_) => None,
+    };
+    locals.iter().map(value).collect()
 }
 
 fn timing(hook: &Source) -> Option<Timing> {

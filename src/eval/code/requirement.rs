@@ -131,16 +131,40 @@ impl Machine<'_> {
             Some(message) => self.rolled(message, frame)?.plain(),
             None => fallback.to_string(),
         };
-        let mut facts = Vec::new();
-        self.untraced(|m| m.in_mode(Mode::Deriving, |m| m.facts(condition, frame, &mut facts)))?;
+        let (mut needs, mut facts) = (Vec::new(), Vec::new());
+        self.untraced(|m| {
+            m.in_mode(Mode::Deriving, |m| {
+                m.false_terms(condition, frame, &mut needs)?;
+                needs.iter().try_for_each(|term| m.facts(term, frame, &mut facts))
+            })
+        })?;
+        if needs.is_empty() {
+            needs.push(condition);
+        }
+        let needs: Vec<String> =
+            needs.iter().map(|it| format!("`{}`", excerpt(&it.span))).collect();
+        facts.retain(|fact| !needs.iter().any(|need| *fact == format!("{need} is false")));
         let but =
             if facts.is_empty() { String::new() } else { format!(", but {}", facts.join(" and ")) };
-        Ok(Diagnostic::error(
-            code,
-            message,
-            format!("It needs `{}`{but}.", excerpt(&condition.span)),
-        )
-        .at(&condition.span))
+        let help = format!("It needs {}{but}.", needs.join(" and "));
+        Ok(Diagnostic::error(code, message, help).at(&condition.span))
+    }
+
+    /// The parts of `a and b and c` that are false, as far as that can be seen without rolling.
+    fn false_terms<'e>(
+        &mut self,
+        expr: &'e Expr,
+        frame: &mut Frame,
+        terms: &mut Vec<&'e Expr>,
+    ) -> Result<()> {
+        if let ExprKind::Binary(Operator::And, left, right) = &expr.kind {
+            self.false_terms(left, frame, terms)?;
+            return self.false_terms(right, frame, terms);
+        }
+        if matches!(self.attempt(|m| m.condition(expr, frame))?, Ok(false)) {
+            terms.push(expr);
+        }
+        Ok(())
     }
 
     /// The values of the names in a condition, as far as they can be read without rolling.

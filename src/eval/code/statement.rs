@@ -37,11 +37,13 @@ impl Machine<'_> {
                 return Ok(last);
             }
             ExprKind::If { condition, then, otherwise } => {
+                let progress = self.progress();
                 let holds = self.traced(
                     |m| m.condition(condition, frame),
-                    |_, holds| {
+                    |m, holds| {
                         Step::new(format!("if {}", excerpt(&condition.span)), &condition.span)
                             .giving(&Value::Truth(*holds))
+                            .idle_if(!holds && m.progress() == progress)
                     },
                 )?;
                 if let Some(branch) = if holds { Some(then) } else { otherwise.as_ref() } {
@@ -49,8 +51,18 @@ impl Machine<'_> {
                 }
             }
             ExprKind::Let { local, name, ty, value } => {
+                let from = self.state.events.len();
                 let operand =
                     self.traced(|m| m.stored(value, ty.as_ref(), &name.text, frame), step)?;
+                // A name of a letter or two would say nothing, and `hit: … → false` the opposite.
+                if let ([Event::Rolled { result, .. }], Operand::Known(held)) =
+                    (self.state.events.get(from..).unwrap_or_default(), &operand)
+                    && result == held
+                    && name.text.len() > 2
+                    && !matches!(held, Value::Truth(_))
+                {
+                    self.name_rolls(from, || name.text.replace("_", " ").to_string());
+                }
                 frame.set(*local, operand);
             }
             ExprKind::Assign { place, operator, ty, value } => {

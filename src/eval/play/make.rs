@@ -9,8 +9,8 @@ use crate::eval::{Machine, Mode};
 use crate::ids::StatId;
 use crate::name::Name;
 use crate::number::Number;
-use crate::ruleset::{Expr, ExprKind, Facet, Role};
-use crate::value::{DefRef, Face, Value};
+use crate::ruleset::{Facet, Role};
+use crate::value::{DefRef, Value};
 
 impl Machine<'_> {
     /// Takes the definitions as of level 1, sets the bases, rolls the rest and checks requirements.
@@ -145,23 +145,19 @@ impl Machine<'_> {
                 each.iter().try_for_each(|roll| roll.number().map(drop))?;
                 Ok(value)
             }
-            (
-                Role::Rolled { .. } | Role::Pool { .. },
-                Value::Text(_) | Value::Truth(_) | Value::None,
-            ) if declared.ty.is_none() && self.is_numeric(stat) => Err(Diagnostic::error(
-                Code::WrongType,
-                format!("`{}` must be a number, but this is {}.", declared.name, value.described()),
-                "Give it a number.",
-            )),
-            _ => self.conform_stat(stat, value),
+            _ => match self.rules.must_be(stat, &value) {
+                Some(wanted) => Err(Diagnostic::error(
+                    Code::WrongType,
+                    format!(
+                        "`{}` must be {wanted}, but this is {}.",
+                        declared.name,
+                        value.described()
+                    ),
+                    format!("Give it {wanted}."),
+                )),
+                None => self.conform_stat(stat, value),
+            },
         }
-    }
-
-    /// Whether a stat with no declared type is plainly an amount.
-    fn is_numeric(&self, stat: StatId) -> bool {
-        let is_amount = |formula: &Arc<Expr>| matches!(&formula.kind, ExprKind::Constant(value) if value.as_roll().is_some_and(|(_, face)| face != Face::Truth));
-        matches!(self.rules[stat].role, Role::Pool { .. })
-            || self.rules[stat].formulas.iter().any(is_amount)
     }
 
     pub(super) fn put_inputs(&self, build: &mut Build, def: &DefRef) {

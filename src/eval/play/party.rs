@@ -74,8 +74,11 @@ impl Machine<'_> {
         ) {
             return Ok(None);
         }
+        let from = self.state.events.len();
         let value = self.member(&Value::Character(who.clone()), &name, None)?;
-        Ok(Some(self.roll(value)?.number()?.clone()))
+        let value = self.roll(value)?;
+        self.name_rolls(from, || format!("{who}'s initiative"));
+        Ok(Some(value.number()?.clone()))
     }
 
     /// Ties keep the order given.

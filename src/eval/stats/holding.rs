@@ -40,6 +40,7 @@ impl Machine<'_> {
                         &m.rules[def.id()].origin.name_span,
                     )
                     .giving(&Value::Truth(has))
+                    .of_a_stat()
                 },
             )?;
         }
@@ -234,6 +235,9 @@ impl Machine<'_> {
             let condition = &guard.condition;
             let holds = self.traced(
                 |m| {
+                    if guard.needs_active && m.is_at_rest(who, own) {
+                        return Ok(false);
+                    }
                     m.deeper(|m| {
                         m.in_mode(Mode::Deriving, |m| {
                             m.condition(condition, &mut Frame::new(who, own))
@@ -376,11 +380,20 @@ impl Machine<'_> {
         let is_it = |holding: &Holding| {
             *holding == def.holding() || (!exact && holding.def == def.id() && def.key().is_none())
         };
-        if !exact && build.effects.iter().any(|effect| is_it(&effect.what)) {
+        if build.effects.iter().any(|effect| is_it(&effect.what)) {
             return Ok(true);
         }
         Ok((self.is_condition(def.id()) || build.equipped.iter().any(is_it))
             && self.untraced(|m| m.has(who, def))?)
+    }
+
+    /// Whether this is a holding that is not switched on itself. An application of the same
+    /// definition has its own `when active`, which must not count twice.
+    fn is_at_rest(&mut self, who: Option<&CharRef>, own: Option<&DefRef>) -> bool {
+        let (Some(who), Some(own)) = (who, own) else { return false };
+        own.effect().is_none()
+            && !self.is_condition(own.id())
+            && !self.look(who).build.equipped.contains(&own.holding())
     }
 
     /// The lowest level from which it has been held without a break.

@@ -172,7 +172,7 @@ impl Machine<'_> {
                 {
                     label += &format!(" of {who}");
                 }
-                Step { label, span, ..Step::default() }.giving(value)
+                Step { label, span, ..Step::default() }.giving(value).of_a_stat()
             },
         )
     }

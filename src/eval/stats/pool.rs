@@ -36,6 +36,7 @@ impl Machine<'_> {
                 &m.rules[wanted.stat].origin.name_span,
             )
             .giving(left)
+            .of_a_stat()
         })
     }
 
@@ -68,7 +69,8 @@ impl Machine<'_> {
                 };
             })?;
         }
-        if !before.equals(&after) {
+        let is_upkeep = self.state.waiting && self.rules[stat].hidden;
+        if !before.equals(&after) && !is_upkeep {
             self.report(|m| Event::Pool {
                 who: m.known_as(who),
                 of: def.cloned(),

@@ -199,8 +199,11 @@ impl Machine<'_> {
         let wanted = Wanted { who: Some(&who), def: def.as_ref(), stat: wanted.stat };
         self.deeper(|m| {
             let (bases, count) = m.untraced(|m| m.lasting_bases(wanted))?;
+            let from = m.state.events.len();
             let value = m.base(&bases, count)?;
             let roll = m.roll(value)?;
+            let name = &m.rules[wanted.stat].name;
+            m.name_rolls(from, || name.text.to_string());
             m.conform_stat(wanted.stat, roll)
         })
     }

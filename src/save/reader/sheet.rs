@@ -217,6 +217,9 @@ impl Reader<'_> {
                 return misfit("is rolled each level, so it needs a list".into());
             }
             _ => {
+                if let Some(wanted) = self.rules.must_be(id, &value) {
+                    return misfit(format!("must be {wanted}, not {}", value.described()));
+                }
                 if let Some(ty) = stat.ty.as_ref().filter(|ty| !self.rules.admits(ty, &value)) {
                     return misfit(format!("must be `{ty}`, not {}", value.described()));
                 }
