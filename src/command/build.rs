@@ -147,7 +147,9 @@ pub fn stat_named(rules: &Ruleset, def: Option<&DefRef>, name: &Name) -> Result<
 pub fn base(session: &mut Session, stat: StatId, text: &Span) -> Result<Value> {
     let rules = session.rules();
     let stat = &rules[stat];
-    let written = match phrase::call(session, text)? {
+    // One word may be a text that a rule is named after.
+    let call = if text.text().contains(' ') { phrase::call(session, text)? } else { None };
+    let written = match call {
         Some(call) => call,
         None => phrase::read(session, text, stat.ty.as_ref())?,
     };

@@ -6,7 +6,7 @@ use crate::eval::{Caches, Machine, Options};
 use crate::ids::RoutineId;
 use crate::load;
 use crate::name::{Key, Name};
-use crate::ruleset::{Meaning, Owner, Role, Ruleset, TypeOption};
+use crate::ruleset::{Meaning, Member, Owner, Role, Ruleset, TypeOption};
 
 /// The most words in a name that is being completed.
 const NAME_WORDS: usize = 8;
@@ -127,7 +127,12 @@ impl Session {
         let key = Key::new(owner);
         let of = |owners: Vec<Owner>| -> Vec<Name> {
             let members = owners.into_iter().flat_map(|owner| rules.members_of(owner));
-            members.map(|(name, _)| Name::new(name.as_str())).collect()
+            let is_hidden =
+                |member: &Member| matches!(member, Member::Routine(id) if rules[*id].hidden);
+            members
+                .filter(|(_, member)| !is_hidden(member))
+                .map(|(name, _)| Name::new(name.as_str()))
+                .collect()
         };
         match rules.meaning(&key, Ruleset::EVERY_PACK) {
             _ if self.state.game.world.named(&key).is_some() => self.names(Takes::Anything),
@@ -168,7 +173,7 @@ impl Session {
                 let declared =
                     globals.filter_map(|key| match rules.meaning(key, Ruleset::EVERY_PACK) {
                         Meaning::Stat(id) => Some(rules[id].name.clone()),
-                        Meaning::Routine(id) => Some(rules[id].name.clone()),
+                        Meaning::Routine(id) if !rules[id].hidden => Some(rules[id].name.clone()),
                         Meaning::Table(id) => Some(rules[id].name.clone()),
                         _ => None,
                     });

@@ -3,12 +3,11 @@
 use serde_json::json;
 
 use super::table::{self, Command};
-use super::{Block, Body, Line, Page, Session, Tone, create, phrase, show, words};
+use super::{Block, Body, Line, Page, Session, Tone, create, list, phrase, show, usage, words};
 use crate::diagnostic::Result;
-use crate::ids::RoutineId;
 use crate::load;
 use crate::name::{self, Key, Name};
-use crate::ruleset::Owner;
+use crate::ruleset::{Meaning, Ruleset};
 use crate::source::Span;
 
 const NOTATION: &[(&str, &str)] = &[
@@ -36,7 +35,13 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
             page.set("examples", example_data(NOTATION));
             page
         }
-        _ if phrase::is_known(session, &topic) => return show::run(session, rest),
+        _ if phrase::is_known(session, &topic) => {
+            let rules = session.rules();
+            match rules.meaning(&topic, Ruleset::EVERY_PACK) {
+                Meaning::Routine(id) => usage::page(&rules, id),
+                _ => return show::run(session, rest),
+            }
+        }
         _ => {
             let names: Vec<Name> = table::all().map(|command| Name::new(command.name)).collect();
             let help = match name::nearest(&topic, &names) {
@@ -75,19 +80,19 @@ fn overview(session: &Session) -> Page {
         page.data.extend(games.data);
         return page;
     }
-    for (heading, key, is_action) in [("Rules", "rules", false), ("Actions", "actions", true)] {
-        let routines = (0..).map(RoutineId).zip(&rules.routines).filter(|(_, routine)| {
-            routine.owner == Owner::Character
-                && routine.is_action == is_action
-                && routine.origin.removed.is_none()
-        });
-        let signatures: Vec<String> =
-            routines.map(|(id, _)| words::signature(&rules, id)).collect();
-        let items = signatures.iter().map(|signature| Line::new(Tone::Code, signature)).collect();
-        page.section(format!("{heading} of this game"), Block::Items(items));
-        page.set(key, signatures);
+    let [questions, actions] =
+        [false, true].map(|it| list::routines(&rules, it).collect::<Vec<_>>());
+    for (key, ids) in [("rules", &questions), ("actions", &actions)] {
+        page.set(key, ids.iter().map(|&id| words::signature(&rules, id)).collect::<Vec<_>>());
     }
-    page.paragraph("Use one by typing its name, a space, and its arguments with commas between.");
+    let mut names: Vec<_> = actions.iter().map(|&id| rules[id].name.identifier()).collect();
+    names.sort();
+    let names = Line::new(Tone::Code, words::joined(names));
+    page.section("Actions of this game", Block::Paragraph(names));
+    page.paragraph(
+        "Type an action or a rule, a space, and its arguments with commas between. `help NAME` \
+         explains one, and `list action` and `list rule` name them all.",
+    );
     if session.state.subject.is_none() {
         page.paragraph(create::advice(session));
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::session::State;
-use super::{Block, Body, Page, Session, words};
+use super::{Block, Body, Page, Session, phrase, words};
 use crate::character::World;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -92,6 +92,7 @@ pub fn undo(session: &mut Session, rest: &Span) -> Result<Body> {
 
 pub fn transcript(session: &mut Session, rest: &Span) -> Result<Body> {
     session.leave_unrecorded();
+    let rest = &phrase::after_word(rest, "to").unwrap_or_else(|| rest.clone());
     let text = session.history.script.join("\n");
     if rest.text().is_empty() {
         let mut page = Page::default();

@@ -232,13 +232,10 @@ fn declarations(rules: &Ruleset, sort: &str) -> Page {
                 .map(|unit| (unit.singular.to_string(), unit.dimension.to_string()))
                 .collect()
         }
-        _ => ((0..).map(RoutineId).zip(&rules.routines))
-            .filter(|(_, routine)| routine.owner == Owner::Character)
-            .filter(|(_, routine)| routine.origin.removed.is_none())
-            .filter(|(_, routine)| routine.is_action == (sort == "action"))
-            .map(|(id, routine)| {
+        _ => routines(rules, sort == "action")
+            .map(|id| {
                 let parameters = words::parameters(rules, id).iter().map(words::parameter);
-                (routine.name.to_string(), words::joined(parameters))
+                (rules[id].name.to_string(), words::joined(parameters))
             })
             .collect(),
     };
@@ -253,6 +250,17 @@ fn declarations(rules: &Ruleset, sort: &str) -> Page {
     let data = found.iter().map(|(name, about)| json!({"name": name, "about": about}));
     page.set(&words::plural(sort), data.collect::<Vec<_>>());
     page
+}
+
+/// The actions, or else the rules, that a player is shown.
+pub fn routines(rules: &Ruleset, actions: bool) -> impl Iterator<Item = RoutineId> {
+    (0..rules.routines.len() as u32).map(RoutineId).filter(move |&id| {
+        let routine = &rules[id];
+        routine.owner == Owner::Character
+            && routine.is_action == actions
+            && !routine.hidden
+            && routine.origin.removed.is_none()
+    })
 }
 
 fn bare(rules: &Ruleset, id: DefId) -> DefRef {

@@ -30,6 +30,7 @@ mod show;
 mod table;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod why;
 mod words;
 

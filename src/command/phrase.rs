@@ -1,6 +1,6 @@
 //! The prompt's looser spelling: names with spaces and no quotes, and calls with no brackets.
 
-use super::{Session, words};
+use super::{Session, usage, words};
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
@@ -25,7 +25,7 @@ pub fn call(session: &mut Session, text: &Span) -> Result<Option<Expr>> {
     let Some(first) = parameters.first() else { return Ok(None) };
     // A rule that needs no argument is a number already, so `aim -1` subtracts.
     let subtracts = first.default.is_some() && rest.text().starts_with(['-', '−']);
-    if rest.text().is_empty()
+    if (rest.text().is_empty() && first.default.is_some())
         || subtracts
         || continues_formula(rest.text())
         || is_variable(session, &name.key)
@@ -39,8 +39,36 @@ pub fn call(session: &mut Session, text: &Span) -> Result<Option<Expr>> {
         };
         parameter?.ty.clone()
     })?;
+    if arguments.len() < parameters.len()
+        && let Some(error) = arguments.iter().find_map(|it| lost_comma(session, text, &it.value))
+    {
+        return Err(error);
+    }
+    if arguments.iter().all(|argument| argument.name.is_none())
+        && let Some(error) = usage::too_few(&rules, routine, arguments.len())
+    {
+        return Err(error.at(text));
+    }
     let callee = Box::new(Expr { kind: ExprKind::Name(name), span: word });
     Ok(Some(Expr { kind: ExprKind::Call(callee, arguments), span: text.clone() }))
+}
+
+/// The error for `cast fire ball at orc`, where an argument is no name but starts and ends with one.
+fn lost_comma(session: &Session, line: &Span, argument: &Expr) -> Option<Box<Diagnostic>> {
+    let written = argument.span.text();
+    let is_name = |text: &str| is_known(session, &Key::new(text));
+    if !matches!(argument.kind, ExprKind::Name(_)) || written.len() > NAME_BYTES || is_name(written)
+    {
+        return None;
+    }
+    let gaps = || written.match_indices(' ').map(|(at, _)| at);
+    let end = gaps().rfind(|&at| is_name(&written[..at]))?;
+    let start = gaps().find(|&at| at >= end && is_name(&written[at..]))?;
+    let parted = format!("{}, {}", written[..end].trim(), written[start..].trim());
+    let help =
+        format!("Commas go between arguments: `{}`.", line.text().replacen(written, &parted, 1));
+    let message = format!("Nothing is called `{written}`.");
+    Some(Diagnostic::error(Code::UnknownName, message, help).at(&argument.span))
 }
 
 /// Reads one argument: an expression, or a name without its quotes. Where `ty` allows text, words

@@ -25,6 +25,7 @@ pub fn save(session: &mut Session, rest: &Span) -> Result<Body> {
     session.leave_unrecorded();
     let mut file = rest.text();
     let is_table = take_word(&mut file, "table", |text| text.split_once(' '));
+    take_word(&mut file, "to", |text| text.split_once(' '));
     let anyway = take_word(&mut file, "anyway", |text| text.rsplit_once(' ').map(|(a, b)| (b, a)));
     let subject =
         if is_table { session.state.subject.clone() } else { Some(real_subject(session)?) };

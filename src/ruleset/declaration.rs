@@ -112,6 +112,8 @@ pub struct Routine {
     pub origin: Origin,
     pub owner: Owner,
     pub is_action: bool,
+    /// Left out wherever routines are listed for players. It is called like any other.
+    pub hidden: bool,
     /// The first body, then each `change` of it; never empty. `ClauseKind::Implement` lies on top.
     pub versions: Vec<Arc<Implementation>>,
 }

@@ -230,6 +230,7 @@ pub enum RowKey {
 #[derive(Clone, Debug)]
 pub struct Routine {
     pub is_action: bool,
+    pub hidden: bool,
     pub name: Ident,
     /// `None` when the brackets are left out.
     pub parameters: Option<Vec<Parameter>>,

@@ -36,7 +36,8 @@ impl<'a> Reader<'a> {
         let mut parts = pair.into_inner();
         match rule {
             Rule::stat => parts.find(|part| part.as_rule() == Rule::role).map(drop)?,
-            Rule::definition | Rule::routine => parts.next().map(drop)?,
+            Rule::routine => parts.find(|part| part.as_rule() == Rule::routine_word).map(drop)?,
+            Rule::definition => parts.next().map(drop)?,
             Rule::modifier => parts = parts.next()?.into_inner(),
             Rule::setting | Rule::kind | Rule::table | Rule::units | Rule::stacking => {}
             _ => return None,
@@ -241,6 +242,7 @@ impl<'a> Reader<'a> {
     }
 
     fn routine(&mut self, parts: &mut Pairs<'a>) -> Option<Routine> {
+        let hidden = take(parts, Rule::hidden).is_some();
         let is_action = parts.next()?.as_str().eq_ignore_ascii_case("action");
         let name = self.label(parts);
         let parameters = take(parts, Rule::parameters).map(|list| {
@@ -248,7 +250,7 @@ impl<'a> Reader<'a> {
             list.filter_map(|pair| self.parameter(pair)).collect()
         });
         let body = self.body(parts);
-        Some(Routine { is_action, name: name?, parameters, body })
+        Some(Routine { is_action, hidden, name: name?, parameters, body })
     }
 
     fn parameter(&mut self, pair: Pair<'a>) -> Option<Parameter> {

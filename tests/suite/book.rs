@@ -85,3 +85,11 @@ fn only_an_earlier_book_is_replaced() {
     assert_eq!(folder.run(&["book", HOUSE]).status, 1);
     assert_eq!(folder.read("house.html"), "<p>My own page</p>");
 }
+
+#[test]
+fn a_hidden_rule_has_no_entry() {
+    let folder = Folder::new();
+    folder.write("game.rules", "hidden rule inner = 1\nrule outer = inner + 1");
+    let page = book(&folder, &["game.rules"]);
+    assert!(page.contains("rule-outer") && !page.contains("rule-inner"));
+}

@@ -387,7 +387,7 @@ fn a_transcript_replays_to_the_same_table() {
 fn help_leads_to_the_games_and_then_to_their_actions() {
     Table(Session::new(1)).says("help", &["Games", "use FILE"]);
     let mut table = Table::tour(&[]);
-    table.says("help", &["cast(s: spell, foe: character)"]);
+    table.says("help", &["Actions of this game\ncast, harm, strike\n"]);
     table.says("help new", &["new random"]);
     table.refuses("help sheat", "bad-command", "`help sheet`");
 }
@@ -428,4 +428,42 @@ fn a_long_working_leaves_out_what_did_nothing() {
     assert_eq!(short.matches("after swing").count(), 1, "{short}");
     assert!(short.contains("after swing → 125") && short.contains("rolled 1d20 [7]"), "{short}");
     assert_eq!(table.text("why all").matches("after swing").count(), 21);
+}
+
+#[test]
+fn a_hidden_rule_works_but_is_not_listed() {
+    let mut table =
+        Table::tour(&["hidden rule plumb(n) = n + 1; hidden action drain { 1 }", RURIK]);
+    assert_eq!(table.value("plumb 2"), "3");
+    table.text("change hidden rule critical = old");
+    for line in ["help", "list rule", "list action"] {
+        let text = table.text(line);
+        assert!(["plumb", "drain", "critical"].iter().all(|name| !text.contains(name)), "{text}");
+    }
+    table.says("show plumb", &["n + 1"]);
+}
+
+#[test]
+fn an_action_says_how_it_is_typed() {
+    let rules = "// Not this.\n\n// Shoves a foe.\n// Mind the cliff.\naction shove(foe: character, far = 5 ft) { 1 }";
+    let mut table = Table::tour(&[rules, RURIK, ILSA]);
+    table.says(
+        "help shove",
+        &["shove FOE [, far = …] (action)\nShoves a foe. Mind the cliff.", "(if left out, 5 ft)"],
+    );
+    table.refuses("shove", "wrong-arguments", "`shove FOE [, far = …]`");
+    table.refuses("cast bless", "wrong-arguments", "needs `foe`");
+    for line in ["cast fire ball at rurik", "cast fire ball rurik"] {
+        table.refuses(line, "unknown-name", "`cast fire ball, rurik`");
+    }
+}
+
+#[test]
+fn to_may_come_before_any_file() {
+    let (mut table, folder) = (Table::tour(&[RURIK]), tempfile::tempdir().unwrap());
+    for (command, name) in [("save", "a.toml"), ("save table", "b.toml"), ("transcript", "c.txt")] {
+        let path = folder.path().join(name);
+        table.text(&format!("{command} to {}", path.display()));
+        assert!(path.exists(), "{command}");
+    }
 }

@@ -19,7 +19,9 @@ pub fn add(page: &mut Page, rules: &Ruleset, clauses: &[Arc<Clause>], owners: &[
     let mut groups: [Vec<Line>; 5] = Default::default();
     let [requires, grants, choices, effects, does] = &mut groups;
     for member in owners.iter().flat_map(|owner| rules.members_of(*owner)) {
-        if let (_, Member::Routine(routine)) = member {
+        if let (_, Member::Routine(routine)) = member
+            && !rules[*routine].hidden
+        {
             does.push(words::as_written(&rules[*routine].origin.span).into());
         }
     }

@@ -40,6 +40,7 @@ impl Builder<'_> {
             origin: self.origin(&routine.name, &item.span),
             owner,
             is_action: routine.is_action,
+            hidden: routine.hidden,
             versions: vec![Arc::new(Implementation { parameters, body, span: item.span.clone() })],
         });
         id
@@ -58,6 +59,7 @@ impl Builder<'_> {
         if self.claim(Claim::Body(id), &what, &item.span) && self.fits(id, routine, &replaced) {
             let next = self.implementation(self.rules[id].owner, routine, &replaced, true, item);
             self.rules[id].versions.push(next);
+            self.rules[id].hidden |= routine.hidden;
             self.rules[id].origin.changes.push((self.pack, item.span.clone()));
         }
     }
