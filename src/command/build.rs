@@ -4,7 +4,7 @@ use super::outcome::{is_news, reporting};
 use super::{Body, Session, phrase, words};
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::Machine;
+use crate::eval::{Event, Machine};
 use crate::ids::StatId;
 use crate::name::{self, Name};
 use crate::ruleset::{ExprKind, Meaning, Member, Role, Ruleset};
@@ -34,12 +34,21 @@ fn each_named(
     act: fn(&mut Machine, &CharRef, &DefRef) -> Result<()>,
 ) -> Result<Body> {
     let who = session.subject()?;
+    let rolls = |session: &Session| session.state.game.world.get(&who).build.rolls.clone();
+    let before = rolls(session);
     reporting(session, &who, |session| {
-        phrase::names(session, rest).iter().try_for_each(|name| {
-            let def = session.definition(name)?;
-            let done = session.play_telling(is_news, |machine| act(machine, &who, &def));
-            done.map_err(|error| error.at(name))
-        })
+        for name in phrase::names(session, rest) {
+            let def = session.definition(&name)?;
+            // The report that follows has each new number.
+            let wanted = |event: &Event| is_news(event) && !matches!(event, Event::Rerolled { .. });
+            let done = session.play_telling(wanted, |machine| act(machine, &who, &def));
+            done.map_err(|error| error.at(&name))?;
+        }
+        if rolls(session).iter().any(|(slot, now)| before.get(slot).is_some_and(|then| then != now))
+        {
+            session.notice("Each stat whose dice have changed is rolled again.");
+        }
+        Ok(())
     })?;
     Ok(Body::Nothing)
 }

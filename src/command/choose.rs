@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
+use super::offer::{self, Offer};
 use super::outcome::{is_news, reporting};
-use super::{Block, Body, Line, Page, Session, Tone, create, phrase, show, words};
+use super::{Block, Body, Line, Page, Session, Tone, create, phrase, words};
 use crate::character::{CharRef, Slot};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::{Choice, Machine};
+use crate::eval::Choice;
 use crate::name::{self, Key};
 use crate::ruleset::Ruleset;
 use crate::source::Span;
@@ -21,28 +22,77 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
     }
     let (label, picks) = phrase::labelled(rest)
         .or_else(|| phrase::assignment(rest).filter(|(label, _)| !label.text().contains('(')))
-        .or_else(|| phrase::first_word(rest).filter(|_| named(&rules, &choices, rest).is_none()))
+        .or_else(|| phrase::first_word(rest).filter(|_| named(&rules, &choices, rest).is_empty()))
         .unwrap_or_else(|| (rest.clone(), rest.part(0, 0)));
-    match named(&rules, &choices, &label) {
-        Some(choice) if picks.text().is_empty() => {
+    let is_random = |text: &Span| text.text().eq_ignore_ascii_case("random");
+    let meant = named(&rules, &choices, &label);
+    let slots: Vec<Slot> = meant.iter().copied().map(slot).collect();
+    match meant[..] {
+        [] if is_random(rest) => {
+            reporting(session, &who, |session| at_random(session, &who, &|_| true))?
+        }
+        [] => reporting(session, &who, |session| {
+            phrase::names(session, rest).iter().try_for_each(|pick| {
+                let slot = offering(session, &who, pick, &label, &|_| true)?;
+                fill(session, &who, &slot, pick)
+            })
+        })?,
+        [choice] if picks.text().is_empty() => {
             let title = name(&rules, choice, &choices);
             return options_page(session, &who, choice, title).map(Body::Page);
         }
-        Some(choice) => reporting(session, &who, |session| {
-            let names = phrase::names(session, &picks);
-            names.iter().try_for_each(|pick| fill(session, &who, &slot(choice), pick))
-        })?,
-        None if rest.text().eq_ignore_ascii_case("random") => {
-            reporting(session, &who, |session| create::fill_choices(session, &who))?;
+        _ if picks.text().is_empty() => {
+            let message = format!("{who} has more than one choice called `{}`.", label.text());
+            let help = either(meant.iter().map(|it| name(&rules, it, &choices)));
+            return Err(Diagnostic::error(Code::BadChoice, message, help).at(&label));
         }
-        None => reporting(session, &who, |session| {
-            phrase::names(session, rest).iter().try_for_each(|pick| {
-                let slot = offering(session, &who, pick, &label)?;
+        _ => reporting(session, &who, |session| {
+            let among = |slot: &Slot| slots.contains(slot);
+            if is_random(&picks) && !offers_word(session, &who, &meant, "random")? {
+                return at_random(session, &who, &among);
+            }
+            phrase::names(session, &picks).iter().try_for_each(|pick| {
+                let slot = match &slots[..] {
+                    [only] => only.clone(),
+                    _ => offering(session, &who, pick, &label, &among)?,
+                };
                 fill(session, &who, &slot, pick)
             })
         })?,
     }
     Ok(Body::Nothing)
+}
+
+/// Fills these choices by chance, and says why any of them stays open.
+fn at_random(session: &mut Session, who: &CharRef, among: &dyn Fn(&Slot) -> bool) -> Result<()> {
+    create::fill_choices(session, who, among)?;
+    let rules = session.rules();
+    let choices = session.look(|machine| machine.choices(who))?;
+    for choice in choices.iter().filter(|it| room(it) > 0 && among(&slot(it))) {
+        let way_on = offer::way_on(session, who, choice, &name(&rules, choice, &choices))?;
+        session.notice(way_on);
+    }
+    Ok(())
+}
+
+fn offers_word(
+    session: &mut Session,
+    who: &CharRef,
+    choices: &[&Choice],
+    word: &str,
+) -> Result<bool> {
+    for choice in choices {
+        let options = session.look(|machine| machine.options(who, choice))?;
+        if options.iter().any(|option| option.plain().eq_ignore_ascii_case(word)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn either(lines: impl Iterator<Item = String>) -> String {
+    let lines: Vec<String> = lines.map(|line| format!("`choose {line}`")).collect();
+    format!("Type {}.", lines.join(" or "))
 }
 
 pub fn slot(choice: &Choice) -> Slot {
@@ -64,29 +114,39 @@ pub fn name(rules: &Ruleset, choice: &Choice, among: &[Choice]) -> String {
 }
 
 fn full_name(rules: &Ruleset, choice: &Choice) -> String {
-    let of = choice.of.as_ref().map(|of| format!("{}.", of.head.name.identifier()));
-    format!("{}{}", of.unwrap_or_default(), rules[choice.stat].name.identifier())
+    let of = choice.of.as_ref().map_or("self".to_owned(), |of| {
+        let key = of.key().map(|key| format!("({})", key.plain())).unwrap_or_default();
+        format!("{}{key}", of.head.name.identifier())
+    });
+    format!("{of}.{}", rules[choice.stat].name.identifier())
 }
 
 pub fn invitation(name: &str, room: usize) -> String {
     format!("{room} to choose for {name}; `choose {name}` shows the options.")
 }
 
-/// Of the choices with this name, the first that has room.
-fn named<'a>(rules: &Ruleset, choices: &'a [Choice], label: &Span) -> Option<&'a Choice> {
+/// The choices with this name: those that have room, if any has.
+fn named<'a>(rules: &Ruleset, choices: &'a [Choice], label: &Span) -> Vec<&'a Choice> {
     let key = Key::new(label.text());
     let fits = |choice: &&Choice| {
         rules[choice.stat].name.key == key || Key::new(&full_name(rules, choice)) == key
     };
-    choices.iter().filter(fits).min_by_key(|choice| room(choice) == 0)
+    let any_open = choices.iter().filter(fits).any(|choice| room(choice) > 0);
+    choices.iter().filter(fits).filter(|choice| room(choice) > 0 || !any_open).collect()
 }
 
-/// The one open choice that has this among its options.
-fn offering(session: &mut Session, who: &CharRef, pick: &Span, label: &Span) -> Result<Slot> {
+/// Of these choices, the one that is open and has the pick among its options.
+fn offering(
+    session: &mut Session,
+    who: &CharRef,
+    pick: &Span,
+    label: &Span,
+    among: &dyn Fn(&Slot) -> bool,
+) -> Result<Slot> {
     let rules = session.rules();
     let choices = session.look(|machine| machine.choices(who))?;
     let (mut found, mut mistake) = (Vec::new(), None);
-    for choice in choices.iter().filter(|choice| room(choice) > 0) {
+    for choice in choices.iter().filter(|choice| room(choice) > 0 && among(&slot(choice))) {
         let before = session.state.clone();
         let told = (session.turn.reply.events.len(), session.turn.reply.diagnostics.len());
         match fill(session, who, &slot(choice), pick) {
@@ -99,8 +159,9 @@ fn offering(session: &mut Session, who: &CharRef, pick: &Span, label: &Span) -> 
     }
     let written = pick.text();
     let names = choices.iter().map(|choice| &rules[choice.stat].name);
-    let (message, help) = match (&found[..], name::nearest(&Key::new(label.text()), names), mistake)
-    {
+    let near = name::nearest(&Key::new(label.text()), names)
+        .filter(|_| named(&rules, &choices, label).is_empty());
+    let (message, help) = match (&found[..], near, mistake) {
         ([only], ..) => return Ok(slot(only)),
         ([], Some(meant), _) => (
             format!("{who} has no choice called `{}`.", label.text()),
@@ -111,16 +172,10 @@ fn offering(session: &mut Session, who: &CharRef, pick: &Span, label: &Span) -> 
             format!("{who} has no open choice."),
             "`drop` gives up a pick, and `take` gives something outright.".to_owned(),
         ),
-        (several, ..) => {
-            let lines = several
-                .iter()
-                .map(|it| format!("`choose {}: {written}`", name(&rules, it, &choices)));
-            let lines: Vec<String> = lines.collect();
-            (
-                format!("`{written}` fits more than one choice."),
-                format!("Type {}.", lines.join(" or ")),
-            )
-        }
+        (several, ..) => (
+            format!("`{written}` fits more than one choice."),
+            either(several.iter().map(|it| format!("{}: {written}", name(&rules, it, &choices)))),
+        ),
     };
     Err(Diagnostic::error(Code::BadChoice, message, help).at(pick))
 }
@@ -163,11 +218,13 @@ fn overview(session: &mut Session, who: &CharRef, choices: &[Choice]) -> Result<
         None => page.paragraph(format!("{who} has no open choice.")),
         Some(choice) => {
             let name = name(&rules, choice, choices);
-            let options = offer(session, who, choice)?.allowed;
-            let example = options.first().map_or("…".to_owned(), Value::plain);
-            page.paragraph(format!(
-                "`choose {name}` shows the options, and `choose {name}: {example}` picks one."
-            ));
+            page.paragraph(match Offer::of(session, who, choice)?.allowed.first() {
+                Some(example) => format!(
+                    "`choose {name}` shows the options, and `choose {name}: {}` picks one.",
+                    example.plain()
+                ),
+                None => offer::way_on(session, who, choice, &name)?,
+            });
         }
     }
     Ok(page)
@@ -205,78 +262,13 @@ fn options_page(
     choice: &Choice,
     title: String,
 ) -> Result<Page> {
-    let mut page = Page::titled(title);
+    let mut page = Page::titled(&title);
     page.subtitle = Some(format!("{} of {} to choose", room(choice), choice.count));
-    let offer = offer(session, who, choice)?;
-    offer.add_to(session, &mut page, false)?;
+    let offer = Offer::of(session, who, choice)?;
+    offer.add_to(session, &mut page, None)?;
+    if offer.allowed.is_empty() && room(choice) > 0 {
+        page.paragraph(offer::way_on(session, who, choice, &title)?);
+    }
     page.set("picks", choice.picks.iter().map(Value::plain).collect::<Vec<_>>());
     Ok(page)
-}
-
-/// Tries each option that is not picked yet.
-pub fn offer(session: &mut Session, who: &CharRef, choice: &Choice) -> Result<Offer> {
-    let mut options = session.look(|machine| machine.options(who, choice))?;
-    options.retain(|option| !choice.picks.iter().any(|pick| pick.equals(option)));
-    Offer::trying(session, options, |machine, option| machine.choose(who, choice, option.clone()))
-}
-
-/// What may be picked, and why the rest may not.
-#[derive(Default)]
-pub struct Offer {
-    pub allowed: Vec<Value>,
-    pub refused: Vec<(Value, String)>,
-}
-
-impl Offer {
-    /// Sorts options by whether `gain` works, each with the dice that it would really get.
-    pub fn trying(
-        session: &mut Session,
-        options: Vec<Value>,
-        gain: impl Fn(&mut Machine, &Value) -> Result<()>,
-    ) -> Result<Offer> {
-        let rules = session.rules();
-        let mut offer = Offer::default();
-        for option in options {
-            let keyed = create::with_keys(&rules, option.clone());
-            if keyed.is_empty() {
-                // It cannot be tried until the player has typed its key.
-                offer.allowed.push(option);
-            }
-            for option in keyed {
-                match session.look(|machine| gain(machine, &option)) {
-                    Ok(()) => offer.allowed.push(option),
-                    Err(error) if error.code == Code::Interrupted => return Err(error),
-                    Err(error) => offer.refused.push((option, words::shortfall(&error))),
-                }
-            }
-        }
-        Ok(offer)
-    }
-
-    pub fn add_to(&self, session: &mut Session, page: &mut Page, numbered: bool) -> Result<()> {
-        let rules = session.rules();
-        let rows = session.look(|machine| {
-            let row = |(place, option): (usize, &Value)| {
-                let summary = option
-                    .definition()
-                    .ok()
-                    .map(|def| show::description(machine, &rules, def, "summary").join(" "));
-                let number = numbered.then(|| Line::from((place + 1).to_string()));
-                let name = Line::new(Tone::Strong, option.plain());
-                number.into_iter().chain([name, summary.unwrap_or_default().into()]).collect()
-            };
-            Ok(self.allowed.iter().enumerate().map(row).collect())
-        })?;
-        page.push(Block::Table { columns: Vec::new(), rows });
-        if self.allowed.is_empty() {
-            page.paragraph("Nothing is left to pick.");
-        }
-        let refused =
-            self.refused.iter().map(|(it, why)| (it.plain(), Line::new(Tone::Faint, why)));
-        page.section("Not allowed", Block::Fields(refused.collect()));
-        page.set("options", self.allowed.iter().map(Value::plain).collect::<Vec<_>>());
-        let refused = self.refused.iter().map(|(it, why)| json!({"name": it.plain(), "why": why}));
-        page.set("refused", refused.collect::<Vec<_>>());
-        Ok(())
-    }
 }

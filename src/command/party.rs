@@ -1,4 +1,4 @@
-//! Who is at the table: `party`, `as`, `enter` and `leave`; and the clock, `wait`.
+//! Who is at the table: `party`, `as` and `leave`; and the clock, `wait`.
 
 use serde_json::json;
 
@@ -6,12 +6,10 @@ use super::sheet::{self, Reading};
 use super::{Block, Body, Line, Page, Session, Tone, create, phrase, words};
 use crate::character::CharRef;
 use crate::diagnostic::Result;
-use crate::eval::{Event, Machine};
+use crate::eval::Machine;
 use crate::ids::StatId;
-use crate::name::{Key, Name};
 use crate::ruleset::{Role, Ruleset};
 use crate::source::Span;
-use crate::value::Value;
 
 /// The pools that fit across the screen; `sheet` has the rest.
 const MOST_POOLS: usize = 4;
@@ -101,7 +99,8 @@ impl Row {
         let mut effects = Vec::new();
         for effect in machine.effects(who) {
             let left = sheet::time_left(machine, who, &effect)?;
-            let left = left.map(|left| format!(" ({})", left.plain())).unwrap_or_default();
+            let left =
+                left.map(|left| format!(" ({})", words::time(rules, &left))).unwrap_or_default();
             effects.push(format!("{}{left}", words::definition(&effect)));
         }
         Ok(Row { calling, readings, effects })
@@ -111,45 +110,6 @@ impl Row {
 pub fn play_as(session: &mut Session, rest: &Span) -> Result<Body> {
     let is_nobody = ["nobody", "none"].iter().any(|word| rest.text().eq_ignore_ascii_case(word));
     session.state.subject = if is_nobody { None } else { Some(session.character(rest)?) };
-    Ok(Body::Nothing)
-}
-
-pub fn enter(session: &mut Session, rest: &Span) -> Result<Body> {
-    for part in phrase::names(session, rest) {
-        let (count, part) = phrase::counted(&part)?;
-        let (label, what) = match phrase::labelled(&part) {
-            Some((label, what)) => (Some(label), what),
-            None => (None, part),
-        };
-        if what.text().is_empty() {
-            return Err(
-                words::misuse("Who should enter?", "For example, `enter 3 goblin`.").at(rest)
-            );
-        }
-        let name = label.map(|label| {
-            let name = Name::new(words::unquoted(label.text()));
-            create::checked_name(session, name).map_err(|error| error.at(&label))
-        });
-        let name = name.transpose()?;
-        let is_formula = phrase::is_variable(session, &Key::new(what.text()))
-            || what.text().to_lowercase().starts_with("new(");
-        for _ in 0..count {
-            let creature = match is_formula {
-                true => session.rolled(&what)?,
-                false => Value::Definition(session.definition(&what)?),
-            };
-            let stem = name.as_ref().or(creature.definition().ok().map(|def| &def.head.name));
-            let name = match stem {
-                Some(stem) if count > 1 => Some(create::numbered(session, &stem.text)),
-                _ => name.clone(),
-            };
-            let is_news =
-                |event: &Event| !matches!(event, Event::Rolled { .. } | Event::Gained { .. });
-            session
-                .play_telling(is_news, |machine| machine.enter(&creature, name, None))
-                .map_err(|error| error.at(&what))?;
-        }
-    }
     Ok(Body::Nothing)
 }
 

@@ -1,5 +1,6 @@
 //! `sheet`: all of one character, on the screen or in a file.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -11,12 +12,12 @@ use crate::character::CharRef;
 use crate::diagnostic::{Code, Result};
 use crate::eval::{Held, How, Machine};
 use crate::ids::{KindId, StatId};
-use crate::name::Name;
-use crate::ruleset::{Facet, Role, Ruleset};
+use crate::name::{Key, Name};
+use crate::ruleset::{Facet, Owner, Role, Ruleset};
 use crate::source::Span;
 use crate::value::{DefRef, Value};
 
-/// Holdings with more stats than this get a sentence each, since columns would not fit.
+/// The most columns beside the names of holdings, their notes included.
 const MOST_COLUMNS: usize = 6;
 /// A longer text is prose, which `show` prints and the sheet does not.
 const LONGEST_TEXT: usize = 40;
@@ -49,7 +50,7 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
         words::misuse(message, "Try `sheet to sheet.html`. `save` keeps a character to play again.")
             .at(&file)
     })?;
-    let text = (session.export)(&page, format);
+    let text = (session.export)(&for_paper(page), format);
     history::overwrite(session, path, &text)?;
     Ok(Body::Nothing)
 }
@@ -84,7 +85,7 @@ pub fn calling(rules: &Ruleset, holdings: &[Held]) -> String {
     defining.into_iter().map(words::definition).collect::<Vec<_>>().join(" ")
 }
 
-fn is_defining(rules: &Ruleset, kind: KindId) -> bool {
+pub fn is_defining(rules: &Ruleset, kind: KindId) -> bool {
     let is_named = |name: &Name| name.is("race") || name.is("class") || name.is("creature");
     rules.kind_lineage(kind).any(|kind| is_named(&rules[kind].name))
 }
@@ -204,7 +205,8 @@ fn add_holdings(
         by_kind.entry(def.head.kind).or_default().push((name, readings));
     }
     by_kind.sort_keys();
-    for (kind, held) in by_kind {
+    for (kind, mut held) in by_kind {
+        held.sort_by_cached_key(|(name, _)| Key::new(&name.plain()));
         page.section(
             words::plural(&words::heading(&rules[kind].name)),
             holdings_block(rules, held),
@@ -214,30 +216,60 @@ fn add_holdings(
     Ok(())
 }
 
+/// A column for each stat that many of them have, and a last one for the rest.
 fn holdings_block(rules: &Ruleset, held: Vec<Entry>) -> Block {
-    let all = held.iter().flat_map(|(_, readings)| readings);
-    let mut stats: Vec<StatId> = all.filter(|(_, it)| !it.is_blank()).map(|(id, _)| *id).collect();
-    stats.sort_unstable();
-    stats.dedup();
-    if stats.is_empty() {
+    let mut counts: IndexMap<StatId, usize> = IndexMap::new();
+    for (stat, _) in held.iter().flat_map(|(_, readings)| readings).filter(|it| !it.1.is_blank()) {
+        *counts.entry(*stat).or_default() += 1;
+    }
+    if counts.is_empty() {
         return Block::Items(held.into_iter().map(|(name, _)| name).collect());
     }
-    if stats.len() > MOST_COLUMNS {
-        let row = |(name, readings): Entry| {
-            let telling = readings.iter().filter(|(_, reading)| !reading.is_blank());
-            let parts =
-                telling.map(|(id, it)| format!("{} {}", words::label(rules, *id), it.text()));
-            vec![name, parts.collect::<Vec<_>>().join("; ").into()]
-        };
-        return Block::Table { columns: Vec::new(), rows: held.into_iter().map(row).collect() };
-    }
+    let is_common = |stat: &StatId| match rules[*stat].owner {
+        Owner::Kind(_) => counts[stat] * 3 >= held.len(),
+        _ => counts[stat] == held.len(),
+    };
+    let mut stats: Vec<StatId> = counts.keys().copied().filter(is_common).collect();
+    let has_notes = stats.len() < counts.len() || stats.len() > MOST_COLUMNS;
+    stats.sort_by_key(|stat| (Reverse(counts[stat]), *stat));
+    stats.truncate(MOST_COLUMNS - usize::from(has_notes));
+    stats.sort_unstable();
+
     let row = |(name, readings): Entry| {
-        let cells = stats.iter().map(|id| readings.get(id).map(Reading::line).unwrap_or_default());
-        std::iter::once(name).chain(cells).collect()
+        let cell =
+            |stat: &StatId| readings.get(stat).filter(|it| !it.is_nothing()).map(Reading::line);
+        let mut notes = Line::default();
+        for (stat, reading) in
+            readings.iter().filter(|(id, it)| !stats.contains(id) && !it.is_blank())
+        {
+            let gap = if notes.0.is_empty() { "" } else { "; " };
+            notes = notes.and(Tone::Faint, format!("{gap}{} ", words::label(rules, *stat)));
+            notes = notes.and(Tone::Plain, reading.text());
+        }
+        let cells = stats.iter().map(|stat| cell(stat).unwrap_or_default());
+        std::iter::once(name).chain(cells).chain(has_notes.then_some(notes)).collect()
     };
     let labels = stats.iter().map(|id| words::label(rules, *id));
-    let columns = std::iter::once("name".to_owned()).chain(labels).collect();
+    let notes = has_notes.then(|| "notes".to_owned());
+    let columns = std::iter::once("name".to_owned()).chain(labels).chain(notes).collect();
     Block::Table { columns, rows: held.into_iter().map(row).collect() }
+}
+
+/// On paper nobody types a stat's name, so it can have its spaces.
+fn for_paper(mut page: Page) -> Page {
+    let space = |label: &mut String| *label = label.replace('_', " ");
+    for block in &mut page.blocks {
+        match block {
+            Block::Fields(fields) => fields.iter_mut().for_each(|(label, _)| space(label)),
+            Block::Table { columns, rows } => {
+                columns.iter_mut().for_each(space);
+                let stretches = rows.iter_mut().flatten().flat_map(|cell| &mut cell.0);
+                stretches.filter(|it| it.0 == Tone::Faint).for_each(|(_, label)| space(label));
+            }
+            _ => {}
+        }
+    }
+    page
 }
 
 fn add_effects(
@@ -249,9 +281,10 @@ fn add_effects(
     let (mut fields, mut data) = (Vec::new(), Vec::new());
     for effect in machine.effects(who) {
         let left = time_left(machine, who, &effect)?;
-        let mut parts = vec![
-            left.as_ref().map_or("until removed".into(), |left| format!("{} left", left.plain())),
-        ];
+        let mut parts =
+            vec![left.as_ref().map_or("until removed".into(), |left| {
+                format!("{} left", words::time(rules, left))
+            })];
         let mut stats = serde_json::Map::new();
         for stat in visible_stats(rules, Some(&effect)) {
             if matches!(rules[stat].role, Role::Pool { .. } | Role::Input) {
@@ -316,6 +349,11 @@ impl Reading {
             Reading::Pool { left, max } => show::is_blank(left) && show::is_blank(max),
             Reading::Unknown(_) => false,
         }
+    }
+
+    /// `none` or an empty list. A zero is something.
+    fn is_nothing(&self) -> bool {
+        matches!(self, Reading::Value(it) if *it == Value::None || it.items().is_ok_and(<[_]>::is_empty))
     }
 
     pub fn is_prose(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Every command, in one table, which running, help and completion all read.
 
 use super::{
-    Body, Session, build, choose, create, fight, help, history, line, list, luck, odds, packs,
-    party, reload, saves, sheet, show, why, words,
+    Body, Session, build, choose, create, enter, fight, help, history, line, list, luck, odds,
+    packs, party, reload, saves, sheet, show, why, words,
 };
 use crate::diagnostic::Result;
 use crate::source::Span;
@@ -267,9 +267,13 @@ const TABLE: &[Command] = &[
         name: "enter",
         usage: "[COUNT] CREATURE, …",
         about: "Brings creatures to the table.",
-        examples: &[("enter 3 goblin", "Goblin 1, 2 and 3"), ("enter Grub: goblin", "with a name")],
+        examples: &[
+            ("enter 3 goblin", "Goblin 1, 2 and 3"),
+            ("enter Grub: goblin", "with a name"),
+            ("enter Grub: troll, knight, level = 3", "from parts, as `new` takes them"),
+        ],
         takes: Takes::Definitions,
-        run: party::enter,
+        run: enter::run,
     },
     Command {
         name: "leave",

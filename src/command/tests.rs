@@ -61,7 +61,7 @@ fn the_walk_through_offers_only_what_is_allowed() {
     let mut session = tour(&["class Giant { requires might > 99 }", "race Tall { might = 15 }"]);
     assert_eq!(question(&session.run("new")), "Name?");
     assert!(question(&session.answer("Ann Lee")).starts_with("Race"));
-    assert!(question(&session.answer("tal")).starts_with("Race"));
+    assert!(question(&session.answer("tol")).starts_with("Race"));
     let classes = data(session.answer("4"));
     assert_eq!(classes["options"], serde_json::json!(["Knight", "Hedge Mage"]));
     assert_eq!(classes["refused"][0]["name"], "Giant");
@@ -75,6 +75,32 @@ fn the_walk_through_offers_only_what_is_allowed() {
     assert_eq!(data(replayed(&mut session).run("sheet")), sheet);
     session.run("undo");
     assert_eq!(data(session.run("count(everyone)")), "0");
+}
+
+#[test]
+fn a_list_is_shown_once_and_keeps_its_numbers() {
+    let mut session = tour(&[
+        "kind art {}; art Sing {}; art Sew {}; art Dance {}; art Mime {}; art Opera { requires has Sing }",
+        "class Bard { choose arts = 4 from art }",
+    ]);
+    session.run("new");
+    session.answer("Ann");
+    assert!(question(&session.answer("random")).starts_with("Class"));
+    for slip in ["wizard", "1, 2", "9"] {
+        let reply = session.answer(slip);
+        assert!(!reply.is_ok() && reply.diagnostics[0].span.is_none(), "{reply:?}");
+    }
+    session.answer("ba");
+    assert_eq!(
+        data(session.answer(""))["options"],
+        serde_json::json!(["Sing", "Sew", "Dance", "Mime"])
+    );
+    assert!(session.answer("s").diagnostics[0].message.contains("Sing, Sew"));
+    assert!(matches!(session.answer("2").body, Body::Nothing));
+    assert_eq!(data(session.answer("4, 1"))["options"], serde_json::json!(["Opera"]));
+    let sheet = data(session.answer("5"));
+    assert_eq!(sheet["choices"][0]["picks"], serde_json::json!(["Sew", "Mime", "Sing", "Opera"]));
+    assert_eq!(data(replayed(&mut session).run("sheet")), sheet);
 }
 
 #[test]

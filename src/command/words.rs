@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ids::{RoutineId, StatId};
-use crate::name::Name;
+use crate::name::{Key, Name};
+use crate::number::Number;
 use crate::ruleset::{Parameter, Ruleset};
 use crate::source::Span;
 use crate::value::{DefRef, Value};
@@ -22,6 +23,26 @@ pub fn data(value: &Value) -> String {
     match value {
         Value::Text(text) => text.to_string(),
         other => other.to_string(),
+    }
+}
+
+/// A long time in its two largest units: `over 23 hours 59 minutes`, not `17272 rounds`.
+pub fn time(rules: &Ruleset, time: &Value) -> String {
+    let is_long = matches!(time, Value::Quantity(count, _) if *count > Number::from(60_i64));
+    let Some(mut left) = time.seconds().ok().filter(|_| is_long) else { return time.plain() };
+    let mut parts = Vec::new();
+    for word in ["day", "hour", "minute", "second"] {
+        let Some((_, unit)) = rules.units.get(&Key::new(word)) else { continue };
+        let count = left.divide(&unit.size).unwrap_or_default().floor();
+        if unit.dimension.is("time") && !count.is_zero() && parts.len() < 2 {
+            left = &left - &(&count * &unit.size);
+            parts.push(Value::Quantity(count, unit.clone()).plain());
+        }
+    }
+    match (parts.join(" "), left.is_zero()) {
+        (parts, _) if parts.is_empty() => time.plain(),
+        (parts, true) => parts,
+        (parts, false) => format!("over {parts}"),
     }
 }
 

@@ -467,3 +467,85 @@ fn to_may_come_before_any_file() {
         assert!(path.exists(), "{command}");
     }
 }
+
+#[test]
+fn of_two_choices_with_one_name_neither_is_taken_on_a_guess() {
+    let mut table = Table::tour(&[
+        "ability Left { choose knack = 1 from [Cook, Climb] }",
+        "ability Right { choose knack = 1 from [Cook, WP_Lance] }",
+        "new Ann: left, right",
+    ]);
+    table.refuses("choose knack", "bad-choice", "`choose Left.knack` or `choose Right.knack`");
+    table.refuses("choose knack: cook", "bad-choice", "`choose Right.knack: cook`");
+    table.text("choose knack: w.p. lance");
+    table.text("choose knack: cook");
+    assert_eq!(table.value("Left.knack + Right.knack"), "[Cook, WP_Lance]");
+}
+
+#[test]
+fn a_choice_that_chance_leaves_open_says_why() {
+    let mut table = Table::tour(&[
+        "kind lore { key topic: text or none }; lore Know {}",
+        "class Sage { choose topics = 2 from lore; choose style = 1 from [\"sly\"] }",
+        "new Ann: sage",
+    ]);
+    let hint = "needs its topic: `choose topics: Know(\"…\")`";
+    table.says("choose topics: random", &["gains Know.", hint]);
+    assert_eq!(table.value("Sage.style"), "[]");
+    table.says("choose", &[hint]);
+    table.says("new random Bo: sage", &["style sly", hint]);
+    assert!(!table.text("new random").contains("Pools"));
+}
+
+#[test]
+fn a_roll_made_again_is_told_once() {
+    let mut table = Table::tour(&["race Tiny { might = 1d2 }", "new Ann"]);
+    let text = table.text("take tiny");
+    assert!(text.contains("rolled again") && text.matches("might").count() == 1, "{text}");
+}
+
+#[test]
+fn a_character_refused_on_a_roll_is_told_the_way_on() {
+    let mut table = Table::tour(&["class Titan { requires might > 99 }"]);
+    table.refuses("new Ann: human, titan", "refused", "`new random Ann: human, titan`");
+}
+
+#[test]
+fn enter_takes_the_parts_that_new_does() {
+    let line = "enter Grub: troll, knight, level = 3, might = 14, human, orc, 2 orc, level = 2";
+    let mut table = Table::tour(&["creature Orc {}", line]);
+    assert_eq!(table.value("join(everyone, \", \")"), "Grub, Human, Orc, Orc 2, Orc 3");
+    assert_eq!(table.value("everyone.level"), "[3, 1, 1, 2, 2]");
+    assert_eq!(table.value("Grub.has(Knight) and Grub.has(Troll)"), "true");
+}
+
+#[test]
+fn a_long_time_left_is_given_in_large_units() {
+    let mut table = Table::tour(&[RURIK, "apply Bless to Rurik lasting 1 day", "wait 3 rounds"]);
+    table.says("sheet", &["over 23 hours 59 minutes left"]);
+    table.text("wait 22 hours + 29 minutes + 7 rounds");
+    table.says("party", &["Bless (1 hour 30 minutes)"]);
+}
+
+#[test]
+fn a_sheet_keeps_its_columns_when_one_holding_has_stats_of_its_own() {
+    let mut table = Table::tour(&[
+        "kind art { stat skill_in: percent or none = none }; art Sing { skill_in = 5% }",
+        "art Mime { stat held_for = 2 }; art Dance { skill_in = 7% }",
+        "new Ann: sing, mime, dance",
+    ]);
+    table.says("sheet", &["name skill_in notes\nDance 7%\nMime held_for 2\nSing 5%"]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.md");
+    table.text(&format!("sheet to {}", path.display()));
+    assert!(!fs::read_to_string(path).unwrap().contains('_'));
+}
+
+#[test]
+fn show_leaves_what_a_kind_does_to_the_kind() {
+    let mut table =
+        Table::tour(&["kind art { will += 7 }; art Sing { aim += 1 }; art Hum extends Sing {}"]);
+    table.says("show hum", &["aim += 1", "`show kind art`"]);
+    assert!(!table.text("show hum").contains("will"));
+    table.says("show kind art", &["will += 7"]);
+}

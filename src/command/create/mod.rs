@@ -1,15 +1,16 @@
 //! `new`: making a character in a line, at random, or step by step.
 
+mod menu;
 mod random;
 mod walk;
 
 pub use random::{fill_choices, with_keys};
 
 use super::outcome::is_news;
-use super::{Block, Body, Page, Session, build, choose, party, phrase, sheet, words};
+use super::{Block, Body, Line, Page, Session, build, choose, offer, party, phrase, sheet, words};
 use crate::character::CharRef;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::Event;
+use crate::eval::{Choice, Event};
 use crate::ids::{KindId, StatId};
 use crate::name::{self, Key, Name};
 use crate::ruleset::{Meaning, Role, Ruleset};
@@ -19,10 +20,10 @@ use crate::value::{DefRef, Value};
 
 /// The parts of a character that were typed.
 #[derive(Clone, Default)]
-struct Recipe {
+pub struct Recipe {
     name: Option<Name>,
-    definitions: Vec<DefRef>,
-    bases: Vec<(StatId, Value)>,
+    pub definitions: Vec<DefRef>,
+    pub bases: Vec<(StatId, Value)>,
 }
 
 pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
@@ -56,15 +57,30 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
             let name = if count > 1 { numbered(session, name) } else { Name::new(name) };
             recipe.name = Some(checked_name(session, name).map_err(|error| error.at(&label))?);
         }
-        let who = if at_random { random::make(session, &recipe) } else { make(session, &recipe) };
+        let who = match at_random {
+            true => random::make(session, &recipe),
+            false => make(session, &recipe).map_err(|error| with_way_on(error, &label, &parts)),
+        };
         made.push(who.map_err(|error| error.at(rest))?);
     }
     session.state.subject = made.first().cloned();
     Ok(Body::Page(match &made[..] {
-        [who] if at_random => sheet::page(session, who)?,
-        [who] => summary(session, who)?,
+        [who] => summary(session, who, at_random)?,
         several => party::page(session, several)?,
     }))
+}
+
+/// A requirement may have failed on a roll that the player never saw.
+fn with_way_on(mut error: Box<Diagnostic>, name: &Span, parts: &[Span]) -> Box<Diagnostic> {
+    if error.code == Code::Refused && error.span.is_some() {
+        let name = format!(" {}", name.text());
+        let parts = words::joined(parts.iter().map(Span::text));
+        error.help += &format!(
+            " A stat can be given as one more part, with `=`; or `new random{}: {parts}` rolls until it fits.",
+            name.trim_end()
+        );
+    }
+    error
 }
 
 /// `new Rurik` names the character; `new troll` and `new knigth` are about a definition.
@@ -91,7 +107,7 @@ fn has_lost_commas(rules: &Ruleset, text: &str) -> bool {
     !is_known(text) && text.split(' ').all(is_known)
 }
 
-fn recipe(session: &mut Session, parts: &[Span]) -> Result<Recipe> {
+pub fn recipe(session: &mut Session, parts: &[Span]) -> Result<Recipe> {
     let rules = session.rules();
     let mut recipe = Recipe::default();
     for part in parts {
@@ -159,8 +175,8 @@ pub fn checked_name(session: &Session, name: Name) -> Result<Name> {
     Err(words::misuse(message, "Give the character another name."))
 }
 
-/// A new character in a few lines.
-fn summary(session: &mut Session, who: &CharRef) -> Result<Page> {
+/// A new character in a few lines, with what was picked if chance picked it.
+fn summary(session: &mut Session, who: &CharRef, at_random: bool) -> Result<Page> {
     let rules = session.rules();
     let mut page = Page { blocks: Vec::new(), ..sheet::page(session, who)? };
     let (stats, choices, warnings) = session.look(|machine| {
@@ -175,12 +191,42 @@ fn summary(session: &mut Session, who: &CharRef) -> Result<Page> {
         Ok((stats, machine.choices(who)?, machine.warnings(who)?))
     })?;
     page.paragraph(words::joined(stats));
-    let open = choices.iter().filter(|choice| choose::room(choice) > 0).map(|choice| {
-        choose::invitation(&choose::name(&rules, choice, &choices), choose::room(choice)).into()
-    });
-    page.push(Block::Items(open.collect()));
+    if at_random {
+        page.push(Block::Fields(picked(session, who, &choices)?));
+    }
+    let mut open = Vec::new();
+    for choice in choices.iter().filter(|choice| choose::room(choice) > 0) {
+        let name = choose::name(&rules, choice, &choices);
+        open.push(Line::from(match at_random {
+            true => offer::way_on(session, who, choice, &name)?,
+            false => choose::invitation(&name, choose::room(choice)),
+        }));
+    }
+    page.push(Block::Items(open));
     warnings.into_iter().for_each(|warning| session.report(warning));
     Ok(page)
+}
+
+/// The defining kinds that the title leaves out, and each choice's picks.
+fn picked(session: &mut Session, who: &CharRef, choices: &[Choice]) -> Result<Vec<(String, Line)>> {
+    let rules = session.rules();
+    let held = session.look(|machine| machine.holdings(who))?;
+    let kinds =
+        defining_kinds(&rules).filter(|&kind| !sheet::is_defining(&rules, kind)).map(|kind| {
+            let of_kind = held.iter().filter(|held| rules.is_a(held.def.id(), kind));
+            (
+                rules[kind].name.to_string(),
+                words::joined(of_kind.map(|it| words::definition(&it.def))),
+            )
+        });
+    let picks = choices.iter().map(|choice| {
+        (
+            choose::name(&rules, choice, choices),
+            words::joined(choice.picks.iter().map(Value::plain)),
+        )
+    });
+    let all = kinds.chain(picks).filter(|(_, names)| !names.is_empty());
+    Ok(all.map(|(label, names)| (label, names.into())).collect())
 }
 
 /// The kinds of which a whole character has one: each with `limit 1`, and `class`.

@@ -1,7 +1,7 @@
 //! A whole legal character, by chance.
 
 use super::{Recipe, defining_kinds};
-use crate::character::CharRef;
+use crate::character::{CharRef, Slot};
 use crate::command::{Session, choose, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::dice::Luck;
@@ -77,20 +77,27 @@ fn attempt(session: &mut Session, recipe: &Recipe) -> Result<CharRef> {
     {
         for step in 1..=last {
             session.play(|machine| machine.set(&who, None, *level, step.into()))?;
-            fill_choices(session, &who)?;
+            fill_choices(session, &who, &|_| true)?;
         }
     } else {
-        fill_choices(session, &who)?;
+        fill_choices(session, &who, &|_| true)?;
     }
     Ok(who)
 }
 
-/// Fills every open choice that has a legal option, and those that the picks open in turn.
-pub fn fill_choices(session: &mut Session, who: &CharRef) -> Result<()> {
+/// Fills each of these choices that has a legal option, also those that the picks open in turn.
+pub fn fill_choices(
+    session: &mut Session,
+    who: &CharRef,
+    among: &dyn Fn(&Slot) -> bool,
+) -> Result<()> {
     let mut stuck = Vec::new();
     for _ in 0..limits::RANDOM_PICKS {
         let choices = session.look(|machine| machine.choices(who))?;
-        let is_open = |it: &&Choice| choose::room(it) > 0 && !stuck.contains(&choose::slot(it));
+        let is_open = |it: &&Choice| {
+            let slot = choose::slot(it);
+            choose::room(it) > 0 && among(&slot) && !stuck.contains(&slot)
+        };
         let Some(choice) = choices.iter().find(is_open) else { break };
         if pick_one(session, who, choice)? {
             // The pick may be what another choice's options required.

@@ -1,25 +1,30 @@
 //! The walk-through. Each answer becomes an ordinary line, which is what a transcript keeps.
 
+use std::sync::Arc;
+
 use super::defining_kinds;
+use super::menu::{Answer, Menu, SKIP};
 use crate::character::CharRef;
-use crate::command::choose::{self, Offer};
+use crate::command::offer::{self, Offer};
 use crate::command::session::PROMPT;
-use crate::command::{Block, Body, Page, Question, Session, line, sheet, words};
+use crate::command::{Block, Body, Page, Question, Session, choose, line, sheet, words};
 use crate::diagnostic::Result;
+use crate::dice::Luck;
 use crate::eval::Choice;
 use crate::ids::KindId;
 use crate::name::Name;
 use crate::source::Span;
 use crate::value::{DefRef, Value};
 
-const SKIP: &str = "skip";
-
 pub(super) fn run(session: &mut Session) -> Result<Body> {
     let rules = session.rules();
     session.turn.script = Some(Vec::new());
     let welcome = |_: &mut Session| {
         let mut page = Page::default();
-        page.paragraph("Enter takes the answer in brackets. Ctrl-C gives up.");
+        page.paragraph(
+            "Enter takes the answer in brackets, and Ctrl-C gives up. From a list, pick by name or \
+ by number, or type `random`.",
+        );
         Ok(page)
     };
     let name = super::numbered(session, "Character").to_string();
@@ -40,8 +45,7 @@ pub(super) fn run(session: &mut Session) -> Result<Body> {
     for kind in defining_kinds(&rules) {
         let held = session.look(|machine| machine.holdings(&who))?;
         if !held.iter().any(|held| rules.is_a(held.def.id(), kind)) {
-            let offer = of_kind(session, &who, kind)?;
-            pick(session, &offer, &words::heading(&rules[kind].name), "take")?;
+            take_one(session, &who, kind)?;
         }
     }
     if let Some(level) = rules.stat_named("level") {
@@ -59,16 +63,13 @@ pub(super) fn run(session: &mut Session) -> Result<Body> {
         )?;
     }
 
-    let mut skipped = Vec::new();
+    let mut done = Vec::new();
     loop {
         let choices = session.look(|machine| machine.choices(&who))?;
-        let is_open = |it: &&Choice| choose::room(it) > 0 && !skipped.contains(&choose::slot(it));
+        let is_open = |it: &&Choice| choose::room(it) > 0 && !done.contains(&choose::slot(it));
         let Some(choice) = choices.iter().find(is_open) else { break };
-        let name = choose::name(&rules, choice, &choices);
-        let title = format!("{name} ({} of {})", choice.picks.len() + 1, choice.count);
-        let offer = choose::offer(session, &who, choice)?;
-        if !pick(session, &offer, &title, &format!("choose {name}:"))? {
-            skipped.push(choose::slot(choice));
+        if !fill(session, &who, choice)? {
+            done.push(choose::slot(choice));
         }
     }
     sheet::page(session, &who).map(Body::Page)
@@ -78,54 +79,80 @@ fn question(text: &str, default: impl Into<String>) -> Question {
     Question { text: text.to_owned(), default: Some(default.into()) }
 }
 
+/// Nobody typed this line, so no error points at it.
 fn step(session: &mut Session, line: String) -> Result<Body> {
-    let body = line::run(session, &Span::whole(PROMPT, line.as_str()))?;
+    let span = Span::whole(PROMPT, line.as_str());
+    let body = line::run(session, &span).map_err(|mut error| {
+        error.span.take_if(|place| Arc::ptr_eq(&place.source, &span.source));
+        error
+    })?;
     session.turn.script.get_or_insert_default().push(line);
     Ok(body)
 }
 
-fn of_kind(session: &mut Session, who: &CharRef, kind: KindId) -> Result<Offer> {
+fn take_one(session: &mut Session, who: &CharRef, kind: KindId) -> Result<()> {
     let rules = session.rules();
     let all = rules[kind].definitions.iter().map(|&id| DefRef::bare(&rules[id].head));
     let options = all.map(Value::Definition).collect();
-    Offer::trying(session, options, |machine, option| machine.take(who, option.definition()?))
-}
-
-/// Asks for one of those offered, by name or number, and gives whether one was picked.
-fn pick(session: &mut Session, offer: &Offer, title: &str, command: &str) -> Result<bool> {
-    let page = |session: &mut Session| {
-        let mut page = Page::titled(title);
-        offer.add_to(session, &mut page, true)?;
-        Ok(page)
-    };
+    let mut menu = Menu::default();
+    menu.update(Offer::trying(session, options, |machine, it| {
+        machine.take(who, it.definition()?)
+    })?);
+    let title = words::heading(&rules[kind].name);
     session.ask(
         question(&format!("{title}: a name or a number?"), SKIP),
-        page,
+        |session| menu.page(session, &title),
         |session, answer| {
-            if answer.eq_ignore_ascii_case(SKIP) {
-                return Ok(false);
-            }
-            let written = match answer.parse::<usize>() {
-                Err(_) => answer.to_owned(),
-                Ok(number) => {
-                    let option = number.checked_sub(1).and_then(|place| offer.allowed.get(place));
-                    spelt(option.ok_or_else(|| {
-                        let help = "Type a number or a name from the list, or `skip`.";
-                        words::misuse(format!("Nothing on the list has the number {number}."), help)
-                    })?)
+            let pick = match menu.read(session, answer)? {
+                Answer::Skip => None,
+                // The table's own dice are not used up, since the transcript has only the pick.
+                Answer::Random => menu.any(Luck::new(session.state.game.luck.clone().next_seed())),
+                Answer::Picks(picks) if picks.len() > 1 => {
+                    return Err(words::misuse("Only one can be picked here.", "Type it alone."));
                 }
+                Answer::Picks(mut picks) => picks.pop(),
             };
-            step(session, format!("{command} {written}")).map(|_| true)
+            pick.map_or(Ok(()), |pick| step(session, format!("take {pick}")).map(drop))
         },
     )
 }
 
-/// An option as a line can name it, whatever else has that name.
-fn spelt(option: &Value) -> String {
-    match option {
-        Value::Definition(def) if def.key().is_none() => {
-            format!("{} {}", def.head.kind_name.identifier(), def.head.name.identifier())
+/// Asks until the choice is full, and gives whether it is.
+fn fill(session: &mut Session, who: &CharRef, choice: &Choice) -> Result<bool> {
+    let (rules, mut menu) = (session.rules(), Menu::default());
+    loop {
+        let choices = session.look(|machine| machine.choices(who))?;
+        let is_it = |it: &&Choice| choose::slot(it) == choose::slot(choice) && choose::room(it) > 0;
+        let Some(now) = choices.iter().find(is_it) else { return Ok(true) };
+        let name = choose::name(&rules, now, &choices);
+        menu.update(Offer::of(session, who, now)?);
+        let asking = match choose::room(now) {
+            1 => "a name or a number",
+            _ => "names or numbers, with commas between",
+        };
+        let goes_on = session.ask(
+            question(
+                &format!("{name} ({} of {}): {asking}?", now.picks.len() + 1, now.count),
+                SKIP,
+            ),
+            |session| {
+                let mut page = menu.page(session, &name)?;
+                if menu.is_spent() {
+                    let way_on = offer::way_on(session, who, now, &name)?;
+                    page.paragraph(way_on.replace(&format!("`choose {name}: "), "`"));
+                }
+                Ok(page)
+            },
+            |session, answer| match menu.read(session, answer)? {
+                Answer::Skip => Ok(false),
+                Answer::Random => step(session, format!("choose {name}: random")).map(|_| false),
+                Answer::Picks(picks) => {
+                    step(session, format!("choose {name}: {}", picks.join(", "))).map(|_| true)
+                }
+            },
+        )?;
+        if !goes_on {
+            return Ok(false);
         }
-        other => other.to_string(),
     }
 }

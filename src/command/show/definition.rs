@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Result};
 use crate::eval::Machine;
 use crate::ids::{DefId, StatId};
 use crate::name::Key;
-use crate::ruleset::{ClauseKind, Expr, ExprKind, Facet, Member, Owner, Role, Ruleset};
+use crate::ruleset::{ClauseKind, Expr, ExprKind, Facet, Inherited, Member, Owner, Role, Ruleset};
 use crate::source::Span;
 use crate::value::{DefRef, Value};
 
@@ -61,12 +61,18 @@ pub fn page(session: &mut Session, def: &DefRef) -> Result<Page> {
     page.push(Block::Fields(fields));
     page.set("stats", stats);
 
-    let own: Vec<_> = rules.inherited(Some(def.id())).into_iter().map(|it| it.clause).collect();
+    let own: Vec<_> = written_by(&rules, def.id()).0.into_iter().map(|it| it.clause).collect();
     let owners: Vec<Owner> =
         rules.lineage(def.id()).filter(|owner| matches!(owner, Owner::Definition(_))).collect();
     clauses::add(&mut page, &rules, &own, &owners);
     add_changes(&mut page, &rules, &declared.origin, |change| replaced(&rules, def.id(), change));
     Ok(page)
+}
+
+/// The clauses that a definition and its parents write, and those that its kinds give it.
+pub fn written_by(rules: &Ruleset, def: DefId) -> (Vec<Inherited>, Vec<Inherited>) {
+    let kinds = rules.lineage(def).filter(|owner| matches!(owner, Owner::Kind(_))).count();
+    rules.inherited(Some(def)).into_iter().partition(|it| it.generation >= kinds)
 }
 
 /// The texts in a definition's `summary`, `source` or `tags`.

@@ -10,7 +10,7 @@ pub use declaration::stat_outline;
 pub use definition::{description, worked_out};
 use serde_json::json;
 
-use super::{Block, Body, Line, Page, Session, Tone, changes, phrase, sheet, words};
+use super::{Block, Body, Line, Page, Session, Tone, changes, list, phrase, sheet, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::{KindId, RoutineId, StatId, TableId};
 use crate::name::Key;
@@ -53,6 +53,15 @@ pub fn run(session: &mut Session, rest: &Span) -> Result<Body> {
         Thing::Kind(kind) => declaration::kind(&rules, *kind),
         Thing::Unit(unit) => declaration::unit(&rules, unit),
     };
+    if let Thing::Definition(def) = &thing
+        && definition::written_by(&rules, def.id())
+            .1
+            .iter()
+            .any(|it| list::base_set(&it.clause).is_none())
+    {
+        let kind = &def.head.kind_name;
+        page.paragraph(format!("`show kind {kind}` has what holds for every {kind}."));
+    }
     if !matches!(thing, Thing::Definition(_))
         && let Meaning::Definition(def) = rules.definition_named(&key, Ruleset::EVERY_PACK)
     {

@@ -1,0 +1,127 @@
+//! A numbered list in the walk-through, and the answers to it.
+
+use crate::command::offer::Offer;
+use crate::command::session::PROMPT;
+use crate::command::{Page, Session, phrase, words};
+use crate::diagnostic::Result;
+use crate::dice::Luck;
+use crate::name::{self, Key, Name};
+use crate::source::Span;
+use crate::value::Value;
+
+pub const SKIP: &str = "skip";
+
+/// An option is shown once, and keeps its number from pick to pick.
+#[derive(Default)]
+pub struct Menu {
+    numbered: Vec<Value>,
+    /// How many of those an earlier question has shown.
+    shown: usize,
+    offer: Offer,
+}
+
+pub enum Answer {
+    Skip,
+    Random,
+    /// Each as a line can name it.
+    Picks(Vec<String>),
+}
+
+impl Menu {
+    /// Numbers whatever has come to be allowed since the last pick.
+    pub fn update(&mut self, offer: Offer) {
+        self.shown = self.numbered.len();
+        for option in &offer.allowed {
+            if !self.numbered.contains(option) {
+                self.numbered.push(option.clone());
+            }
+        }
+        self.offer = offer;
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.offer.allowed.is_empty()
+    }
+
+    /// What has not been shown yet.
+    pub fn page(&self, session: &mut Session, title: &str) -> Result<Page> {
+        let allowed = self.numbered[self.shown..].to_vec();
+        let (mut page, refused) = match self.shown {
+            0 => (Page::titled(title), self.offer.refused.clone()),
+            _ if allowed.is_empty() => return Ok(Page::default()),
+            _ => (Page::titled("Now also allowed"), Vec::new()),
+        };
+        Offer { allowed, refused }.add_to(session, &mut page, Some(self.shown + 1))?;
+        Ok(page)
+    }
+
+    pub fn any(&self, mut luck: Luck) -> Option<String> {
+        let allowed = &self.offer.allowed;
+        allowed.get(luck.below(allowed.len().max(1) as u64) as usize).map(spelt)
+    }
+
+    pub fn read(&self, session: &Session, answer: &str) -> Result<Answer> {
+        let is_option = self.named(&Key::new(answer)).is_some();
+        let parts = match answer.to_lowercase().as_str() {
+            _ if is_option => vec![Span::whole(PROMPT, answer)],
+            SKIP => return Ok(Answer::Skip),
+            "random" => return Ok(Answer::Random),
+            _ => phrase::names(session, &Span::whole(PROMPT, answer)),
+        };
+        let picks: Vec<String> =
+            parts.iter().map(|it| self.pick(it.text())).collect::<Result<_>>()?;
+        Ok(if picks.is_empty() { Answer::Skip } else { Answer::Picks(picks) })
+    }
+
+    /// A number, a name, or the start of just one name.
+    fn pick(&self, written: &str) -> Result<String> {
+        let help = "Type a number or a name from the list, `random` or `skip`.";
+        if let Ok(number) = written.parse::<usize>() {
+            let option = number.checked_sub(1).and_then(|place| self.numbered.get(place));
+            return option.map(spelt).ok_or_else(|| {
+                words::misuse(format!("Nothing on the list has the number {number}."), help)
+            });
+        }
+        let key = Key::new(written);
+        if let Some(option) = self.named(&key) {
+            return Ok(spelt(option));
+        }
+        if written.contains('(') {
+            // A key or an input is given with it.
+            return Ok(written.to_owned());
+        }
+        let names: Vec<Name> = self.offer.allowed.iter().map(|it| Name::new(&it.plain())).collect();
+        let begins = |(_, name): &(&Value, &Name)| {
+            !key.as_str().is_empty() && name.key.as_str().starts_with(key.as_str())
+        };
+        let begun: Vec<_> = self.offer.allowed.iter().zip(&names).filter(begins).collect();
+        match &begun[..] {
+            [(only, _)] => Ok(spelt(only)),
+            [] => Err(words::misuse(
+                format!("Nothing on the list is called `{written}`."),
+                name::nearest(&key, &names)
+                    .map_or(help.into(), |it| format!("Did you mean `{it}`?")),
+            )),
+            several => Err(words::misuse(
+                format!("`{written}` could be {}.", words::joined(several.iter().map(|it| it.1))),
+                "Type more of the name, or its number.",
+            )),
+        }
+    }
+
+    /// A refused option is found too, so that picking it says why.
+    fn named(&self, key: &Key) -> Option<&Value> {
+        let refused = self.offer.refused.iter().map(|(option, _)| option);
+        self.numbered.iter().chain(refused).find(|option| Key::new(&option.plain()) == *key)
+    }
+}
+
+/// An option as a line can name it, whatever else has that name.
+fn spelt(option: &Value) -> String {
+    match option {
+        Value::Definition(def) if def.key().is_none() => {
+            format!("{} {}", def.head.kind_name.identifier(), def.head.name.identifier())
+        }
+        other => other.to_string(),
+    }
+}
