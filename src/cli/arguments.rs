@@ -1,9 +1,13 @@
 //! The command line's grammar, and its `--help`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::command::Session;
+use crate::load::built_in_files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -149,13 +153,32 @@ pub struct Packs {
 
 impl Arguments {
     pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Arguments, clap::Error> {
-        let matches = grammar().try_get_matches_from(shield_minus_signs(words))?;
+        let words: Vec<OsString> = shield_minus_signs(words).collect();
+        let matches = grammar().try_get_matches_from(&words).map_err(|it| with_tip(it, &words))?;
         let mut arguments = Arguments::from_arg_matches(&matches)?;
         if let Some((_, after_command)) = matches.subcommand() {
             arguments.options.add(Options::from_arg_matches(after_command)?);
         }
         Ok(arguments)
     }
+}
+
+/// Says where a pack's name or a line of the prompt goes, when one is given as the command.
+fn with_tip(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand) else {
+        return error;
+    };
+    let tip = if Session::is_command(word) {
+        let line = words.iter().map(|it| it.to_string_lossy()).skip_while(|it| it != word);
+        let line: Vec<_> = line.take_while(|it| !it.starts_with('-')).collect();
+        format!("a line of the prompt goes after 'eval': eval \"{}\"", line.join(" "))
+    } else if built_in_files(word).is_some() || Path::new(word).exists() {
+        format!("to play with these rules, write: lorewright -r {word}")
+    } else {
+        return error;
+    };
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }
 
 /// Each command has its own copy of the options: with clap's global ones, a `-r` after the command

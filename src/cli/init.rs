@@ -47,7 +47,10 @@ pub fn create(name: &Path, base: &Base) -> Result<Page> {
     let uses = match &base.pack {
         Some(game) => format!(
             "// The game that this pack adds to. Its own files stay untouched.\nuse {}\n\n",
-            Value::from(address(game, &file)?.as_str())
+            match built_in_files(game) {
+                Some(_) => game.clone(),
+                None => Value::from(address(game, &file)?.as_str()).to_string(),
+            }
         ),
         None => String::new(),
     };
@@ -82,9 +85,6 @@ fn argument(name: &Path) -> String {
 
 /// What `use` must say in `file` to reach `game`: a path counts from the file's own folder.
 fn address(game: &str, file: &Path) -> Result<String> {
-    if built_in_files(game).is_some() {
-        return Ok(game.into());
-    }
     let (game, file) = (real(Path::new(game))?, real(file)?);
     if file.starts_with(&game) {
         return Err(Diagnostic::error(
@@ -122,7 +122,10 @@ fn real(path: &Path) -> Result<PathBuf> {
 
 /// A house rule, in a comment, for a number that the game really has.
 fn changes(base: &Base) -> String {
-    let example = base.definitions.iter().filter(|one| one.kind != "table").find_map(|one| {
+    let mut all: Vec<&Listed> = base.definitions.iter().filter(|one| one.kind != "table").collect();
+    // These are what a first house rule is usually about.
+    all.sort_by_key(|one| ["spell", "skill", "race"].map(|kind| one.kind != kind));
+    let example = all.into_iter().find_map(|one| {
         let (stat, _) = one.stats.iter().find(|(_, text)| Number::from_decimal(text).is_some())?;
         let [kind, name, stat] = [&one.kind, &one.name, stat].map(|name| Name::new(name).identifier());
         Some(format!(

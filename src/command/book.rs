@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, Status, Thing, changes};
-use super::{Block, Body, Line, Page, Reply, Session, Tone, odds, packs, show};
+use super::{Block, Body, Line, Page, Reply, Session, Tone, odds, packs, show, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::PackId;
 use crate::load::Depth;
@@ -107,7 +107,7 @@ fn gather(session: &mut Session, pack: PackId, changes_only: bool) -> Result<Boo
         marks.entry(change.thing.owner(&rules).unwrap_or(change.thing)).or_default().push(change);
     }
 
-    let mut chapters: IndexMap<(usize, String), Vec<Entry>> = IndexMap::new();
+    let mut chapters: IndexMap<(Vec<usize>, String), Vec<Entry>> = IndexMap::new();
     for thing in Thing::all(&rules).filter(|thing| thing.owner(&rules).is_none()) {
         let marks = marks.remove(&thing).unwrap_or_default();
         if !marks.is_empty() || (!changes_only && is_of_interest(&rules, thing)) {
@@ -145,17 +145,19 @@ fn is_of_interest(rules: &Ruleset, thing: Thing) -> bool {
     }
 }
 
-/// Its place in the book, and its title.
-fn chapter(rules: &Ruleset, thing: Thing) -> (usize, String) {
-    let after_kinds = |place: usize, title: &str| (rules.kinds.len() + place, title.to_owned());
+/// Its place in the book, and its title. A kind follows the one that it extends, and conditions of
+/// every kind share a chapter.
+fn chapter(rules: &Ruleset, thing: Thing) -> (Vec<usize>, String) {
+    let after_kinds =
+        |place: usize, title: &str| (vec![rules.kinds.len() + place], title.to_owned());
     match thing {
         Thing::Definition(id) => {
-            let mut letters = rules[id].head.kind_name.text.chars();
-            let first = letters.next().into_iter().flat_map(char::to_uppercase);
-            (
-                rules[id].head.kind.index(),
-                first.chain(letters).collect::<String>().replace('_', " "),
-            )
+            let own = rules[id].head.kind;
+            let kind =
+                rules.kind_lineage(own).find(|it| rules[*it].name.is("condition")).unwrap_or(own);
+            let mut place: Vec<usize> = rules.kind_lineage(kind).map(|it| it.index()).collect();
+            place.reverse();
+            (place, words::heading(&rules[kind].name))
         }
         Thing::Table(_) => after_kinds(0, "Tables"),
         Thing::Routine(_) => after_kinds(1, "Rules and actions"),

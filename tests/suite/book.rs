@@ -93,3 +93,15 @@ fn a_hidden_rule_has_no_entry() {
     let page = book(&folder, &["game.rules"]);
     assert!(page.contains("rule-outer") && !page.contains("rule-inner"));
 }
+
+#[test]
+fn a_kind_follows_its_parent_and_conditions_share_a_chapter() {
+    let folder = Folder::new();
+    let rules = "kind curse extends condition {}; kind weapon extends item {}\n\
+        creature Orc {}; curse Warts {}; condition Dazed {}; weapon Axe {}; item Rope {}";
+    folder.write("game.rules", rules);
+    let page = book(&folder, &["game.rules"]);
+    let expected = "item-rope weapon-axe condition-dazed curse-warts creature-orc";
+    assert_eq!(attributes(&page, "<article id=\"").join(" "), expected);
+    assert_eq!(page.matches("<section").count(), 4);
+}

@@ -325,3 +325,25 @@ fn watching_runs_again_when_a_used_pack_is_saved() {
     child.wait().unwrap();
     assert!(failed && passed);
 }
+
+#[test]
+fn a_pack_or_a_prompt_line_given_as_the_command_is_shown_its_place() {
+    for (arguments, tip) in [
+        (&["elemental-magick"][..], "lorewright -r elemental-magick"),
+        (&["-r", TOUR, "show", "troll", "--json"], "eval \"show troll\""),
+    ] {
+        let wrong = run(arguments);
+        assert!(wrong.status == 2 && wrong.err.contains(tip), "{wrong:?}");
+    }
+}
+
+#[test]
+fn a_new_pack_names_a_built_in_game_bare_and_offers_to_change_a_spell() {
+    let folder = Folder::new();
+    folder.run(&["init", "mine.rules", "--on", "elemental-magick"]).quiet();
+    let text = folder.read("mine.rules");
+    assert!(
+        text.contains("\nuse elemental-magick\n") && text.contains("// change spell "),
+        "{text}"
+    );
+}

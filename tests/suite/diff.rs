@@ -136,3 +136,15 @@ fn every_sort_of_change_is_described() {
     let dependents = named(&diff["changed"], "Ghostly")["dependents"].as_array().unwrap();
     assert!(dependents.contains(&json!("action harm")), "{dependents:?}");
 }
+
+#[test]
+fn a_whole_game_has_nothing_to_be_compared_with() {
+    let refused = run(&["diff", TOUR]);
+    assert!(refused.status == 1 && refused.err.contains("builds on no game"), "{refused:?}");
+}
+
+#[test]
+fn an_addition_is_only_named() {
+    let shown = with_mod("skill Sew { learned = 5% }").run(&["diff", "mod.rules"]);
+    assert!(shown.quiet().contains("skill Sew") && !shown.out.contains("bears on"), "{shown:?}");
+}

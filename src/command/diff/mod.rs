@@ -57,7 +57,16 @@ fn compare(session: &mut Session, request: &DiffRequest) -> Result<Page> {
     let beneath: Vec<&str> =
         rules.packs[1..pack.index()].iter().map(|it| it.name.as_str()).collect();
     page.subtitle = match beneath[..] {
-        [] => None,
+        [] => {
+            return Err(Diagnostic::error(
+                Code::BadCommand,
+                format!(
+                    "`{}` builds on no game, so there is nothing to compare.",
+                    rules[pack].name
+                ),
+                "Name a pack that has `use` at its top, or give its game with `-r`.",
+            ));
+        }
         [first, _, _, _, ..] => Some(format!("over {first} and {} more", beneath.len() - 1)),
         _ => Some(format!("over {}", beneath.join(", "))),
     };

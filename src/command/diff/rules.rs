@@ -119,7 +119,8 @@ fn node(
         }
         children.extend(lines.into_iter().map(leaf));
     }
-    if !dependents.is_empty() {
+    // Whatever lists its kind bears on something new, which tells a reader nothing.
+    if !dependents.is_empty() && change.status != Status::Added {
         let mut names = dependents[..dependents.len().min(NAMED)].join(", ");
         if dependents.len() > NAMED {
             names += &format!(" and {} more", dependents.len() - NAMED);
