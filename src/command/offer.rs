@@ -4,15 +4,18 @@ use serde_json::json;
 
 use super::{Block, Line, Page, Session, Tone, create, show, words};
 use crate::character::CharRef;
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Choice, Machine};
 use crate::ruleset::{Ruleset, TypeOption};
 use crate::value::Value;
 
+/// A longer account of what falls short is left until the option is tried.
+const LONGEST_DETAIL: usize = 45;
+
 #[derive(Default)]
 pub struct Offer {
     pub allowed: Vec<Value>,
-    pub refused: Vec<(Value, String)>,
+    pub refused: Vec<(Value, Box<Diagnostic>)>,
 }
 
 impl Offer {
@@ -41,7 +44,7 @@ impl Offer {
                 match session.look(|machine| gain(machine, &option)) {
                     Ok(()) => offer.allowed.push(option),
                     Err(error) if error.code == Code::Interrupted => return Err(error),
-                    Err(error) => offer.refused.push((option, words::shortfall(&error))),
+                    Err(error) => offer.refused.push((option, error)),
                 }
             }
         }
@@ -68,8 +71,11 @@ impl Offer {
             };
             Ok(self.allowed.iter().enumerate().map(row).collect())
         })?;
-        let refused =
-            self.refused.iter().map(|(it, why)| (it.plain(), Line::new(Tone::Faint, why)));
+        let brief = |why: &Diagnostic| match why.help.chars().count() <= LONGEST_DETAIL {
+            true => Line::new(Tone::Faint, words::shortfall(why)),
+            false => Line::new(Tone::Faint, &why.message),
+        };
+        let refused = self.refused.iter().map(|(it, why)| (it.plain(), brief(why)));
         page.section("Not allowed", Block::Fields(refused.collect()));
         let table = Block::Table { columns: Vec::new(), rows };
         match self.refused.is_empty() {
@@ -77,7 +83,10 @@ impl Offer {
             false => page.section("Options", table),
         }
         page.set("options", self.allowed.iter().map(Value::plain).collect::<Vec<_>>());
-        let refused = self.refused.iter().map(|(it, why)| json!({"name": it.plain(), "why": why}));
+        let refused = self
+            .refused
+            .iter()
+            .map(|(it, why)| json!({"name": it.plain(), "why": words::shortfall(why)}));
         page.set("refused", refused.collect::<Vec<_>>());
         Ok(())
     }

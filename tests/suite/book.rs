@@ -101,7 +101,7 @@ fn a_kind_follows_its_parent_and_conditions_share_a_chapter() {
         creature Orc {}; curse Warts {}; condition Dazed {}; weapon Axe {}; item Rope {}";
     folder.write("game.rules", rules);
     let page = book(&folder, &["game.rules"]);
-    let expected = "item-rope weapon-axe condition-dazed curse-warts creature-orc";
+    let expected = "item-rope weapon-axe condition-dazed curse-warts creature-orc stat-level";
     assert_eq!(attributes(&page, "<article id=\"").join(" "), expected);
-    assert_eq!(page.matches("<section").count(), 4);
+    assert_eq!(page.matches("<section").count(), 5);
 }

@@ -549,3 +549,13 @@ fn show_leaves_what_a_kind_does_to_the_kind() {
     assert!(!table.text("show hum").contains("will"));
     table.says("show kind art", &["will += 7"]);
 }
+
+#[test]
+fn notes_go_beneath_a_row_that_has_no_room_for_them() {
+    let wide = ["a", "b", "c", "d"].map(|it| format!("stat {} = 1", it.repeat(20))).join("; ");
+    let mut table = Table::tour(&[
+        &format!("kind art {{ {wide} }}; art Sing {{}}; art Mime {{ stat longest_silence = 2 }}"),
+        "new Ann: sing, mime",
+    ]);
+    table.says("sheet", &["Mime 1 1 1 1\nlongest_silence 2\nSing 1 1 1 1"]);
+}

@@ -7,6 +7,8 @@ use crate::render::style::{self, Look, clean, columns, pad_right};
 const GAP: &str = "  ";
 /// A column is not narrowed below this to make a table fit.
 const NARROWEST: usize = 12;
+/// With this many columns before it, a last one that does not fit goes beneath its row.
+const CROWDED: usize = 4;
 
 pub fn draw(page: &Page, look: Look) -> String {
     let mut out = String::new();
@@ -45,13 +47,17 @@ fn draw_block(block: &Block, indent: &str, look: Look) -> String {
         Block::Fields(fields) => {
             let row =
                 |(label, value): &(String, Line)| vec![clean(label).into(), line(value, look)];
-            table(&fields.iter().map(row).collect::<Vec<_>>(), indent, look)
+            table(&fields.iter().map(row).collect::<Vec<_>>(), indent, look).concat()
         }
         Block::Table { columns, rows } => {
             let header = columns.iter().map(|name| look.paint(style::FAINT.underline(), name));
             let header = (!columns.is_empty()).then(|| header.collect());
             let rows = rows.iter().map(|row| row.iter().map(|cell| line(cell, look)).collect());
-            table(&header.into_iter().chain(rows).collect::<Vec<_>>(), indent, look)
+            let all: Vec<Vec<String>> = header.into_iter().chain(rows).collect();
+            match is_crowded(&all, indent, look) {
+                true => with_last_beneath(all, !columns.is_empty(), indent, look),
+                false => table(&all, indent, look).concat(),
+            }
         }
         Block::Items(items) => {
             let (first, rest) = (format!("{indent}• "), format!("{indent}  "));
@@ -110,13 +116,13 @@ fn tree(node: &Node, first: &str, rest: &str, look: Look, out: &mut String) {
     }
 }
 
-/// Cells that are too wide wrap within their column.
-fn table(rows: &[Vec<String>], indent: &str, look: Look) -> String {
+/// The text of each row. Cells that are too wide wrap within their column.
+fn table(rows: &[Vec<String>], indent: &str, look: Look) -> Vec<String> {
     let widths = column_widths(rows, look.width.saturating_sub(indent.len()));
-    let mut out = String::new();
-    for row in rows {
+    let draw = |row: &Vec<String>| {
         let cells: Vec<_> =
             row.iter().zip(&widths).map(|(cell, width)| style::lines(cell, *width)).collect();
+        let mut out = String::new();
         for at in 0..cells.iter().map(Vec::len).max().unwrap_or_default() {
             let parts: Vec<String> = (cells.iter().zip(&widths))
                 .filter(|(_, width)| **width > 0)
@@ -125,18 +131,50 @@ fn table(rows: &[Vec<String>], indent: &str, look: Look) -> String {
             out += format!("{indent}{}", parts.join(GAP)).trim_end();
             out.push('\n');
         }
+        out
+    };
+    rows.iter().map(draw).collect()
+}
+
+/// Whether the last column is running text that the others leave no room for.
+fn is_crowded(rows: &[Vec<String>], indent: &str, look: Look) -> bool {
+    let widths = natural_widths(rows);
+    let Some((last, others)) = widths.split_last() else { return false };
+    let used = indent.len() + others.iter().map(|width| width + GAP.len()).sum::<usize>();
+    others.len() >= CROWDED && *last > NARROWEST && used + last.min(&(2 * NARROWEST)) > look.width
+}
+
+fn with_last_beneath(
+    mut rows: Vec<Vec<String>>,
+    has_header: bool,
+    indent: &str,
+    look: Look,
+) -> String {
+    let lasts: Vec<String> = rows.iter_mut().map(|row| row.pop().unwrap_or_default()).collect();
+    let deeper = format!("{indent}    ");
+    let mut out = String::new();
+    for (at, (row, last)) in table(&rows, indent, look).iter().zip(lasts).enumerate() {
+        out += row;
+        if columns(&last) > 0 && at >= usize::from(has_header) {
+            out += &look.wrap(&last, &deeper, &deeper);
+        }
     }
     out
 }
 
-/// As wide as their cells, but the widest are narrowed until the table fits.
-fn column_widths(rows: &[Vec<String>], room: usize) -> Vec<usize> {
+fn natural_widths(rows: &[Vec<String>]) -> Vec<usize> {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or_default()];
     for row in rows {
         for (width, cell) in widths.iter_mut().zip(row) {
             *width = columns(cell).max(*width);
         }
     }
+    widths
+}
+
+/// As wide as their cells, but the widest are narrowed until the table fits.
+fn column_widths(rows: &[Vec<String>], room: usize) -> Vec<usize> {
+    let widths = natural_widths(rows);
     let room = room.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
     let fits = |cap: &usize| widths.iter().map(|width| width.min(cap)).sum::<usize>() <= room;
     let cap = (NARROWEST..=room).rev().find(fits).unwrap_or(NARROWEST);
