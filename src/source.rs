@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use ecow::EcoString;
 pub struct Source {
     /// The path as shown to the user.
     pub name: EcoString,
-    pub text: String,
+    pub text: Cow<'static, str>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -25,7 +26,11 @@ pub struct Span {
 impl Span {
     /// The whole of a new source.
     pub fn whole(name: &str, text: impl Into<String>) -> Span {
-        let text: String = text.into();
+        Span::uncopied(name, Cow::Owned(text.into()))
+    }
+
+    /// The whole of a new source, whose text may be part of the program.
+    pub fn uncopied(name: &str, text: Cow<'static, str>) -> Span {
         let end = u32::try_from(text.len()).unwrap_or(u32::MAX);
         let source = Source { name: name.into(), text, line_starts: OnceLock::new() };
         Span { source: Arc::new(source), start: 0, end }

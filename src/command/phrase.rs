@@ -88,7 +88,7 @@ pub fn definition(session: &mut Session, text: &Span) -> Result<Expr> {
     {
         let name = Ident { name: Name::new(words::unquoted(rest.text())), span: rest };
         return Ok(Expr {
-            kind: ExprKind::Member(Box::new(named(&word)), name),
+            kind: ExprKind::Member(Box::new(named(&word)), Box::new(name)),
             span: text.clone(),
         });
     }
@@ -198,7 +198,7 @@ fn with_suffixes(
     for suffix in suffixes {
         let kind = if written[suffix.clone()].starts_with('.') {
             let span = text.part(suffix.start + 1, suffix.end);
-            ExprKind::Member(Box::new(expr), Ident { name: Name::new(span.text()), span })
+            ExprKind::Member(Box::new(expr), Box::new(Ident { name: Name::new(span.text()), span }))
         } else {
             let inside = text.part(suffix.start + 1, suffix.end - 1);
             let given =

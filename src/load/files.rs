@@ -48,7 +48,7 @@ pub fn read(place: &Place, with_tests: bool) -> Contents {
             let matches = matches();
             contents.files = files
                 .filter(|(path, _)| with_tests || !path.starts_with("tests/"))
-                .map(|(path, text)| Span::whole(&format!("{game}/{path}"), text))
+                .map(|(path, text)| Span::uncopied(&format!("{game}/{path}"), text.into()))
                 .map(|text| File { matches: matches.get(text.file()).copied(), text, real: None })
                 .collect();
         }

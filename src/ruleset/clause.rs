@@ -38,6 +38,7 @@ pub struct Guard {
     pub needs_active: bool,
 }
 
+/// Most of a game is `Modify`, so whatever is larger is boxed.
 #[derive(Debug)]
 pub enum ClauseKind {
     /// `Operation::Set` gives a base; the rest are modifiers. A formula given where a stat is
@@ -53,11 +54,11 @@ pub enum ClauseKind {
         choice: StatId,
         from: Expr,
     },
-    Requires(Requirement),
-    Expect(Requirement),
+    Requires(Box<Requirement>),
+    Expect(Box<Requirement>),
     Grant(Grant),
     Each {
-        period: Expr,
+        period: Box<Expr>,
         body: Body,
     },
     /// In a hook on a kind's or definition's rule, the last local (after any `result`) is `it`,
@@ -84,7 +85,7 @@ pub enum Target {
     /// A stat of this definition, whether held or not.
     Own(StatId),
     /// `Climb.bonus`; with a key, `Language("Elvish").bonus`.
-    Other { def: DefId, key: Option<Expr>, stat: StatId },
+    Other { def: DefId, key: Option<Box<Expr>>, stat: StatId },
     /// `every spell where … { stat … }`. In the filter and the value, local 0 is the spell.
     Every { kind: KindId, filter: Option<Arc<Expr>>, stat: StatId },
 }
@@ -92,7 +93,7 @@ pub enum Target {
 #[derive(Debug)]
 pub enum Grant {
     /// `grant Language("Elvish", rating = 2)`. The inputs are bases that the player's own beat.
-    One { def: DefId, key: Option<Expr>, inputs: Vec<(StatId, Argument)> },
+    One { def: DefId, key: Option<Box<Expr>>, inputs: Vec<(StatId, Argument)> },
     /// `grant spell where circle <= 2`: a list, evaluated with `own` but with no subject.
     Many(Expr),
 }

@@ -1,4 +1,7 @@
 //! The syntax tree: what was written, with no name looked up yet.
+//!
+//! Rare and large parts are boxed: the size of an `Item` and of an `Expr` sets the memory that
+//! loading a game needs.
 
 use ecow::EcoString;
 
@@ -52,9 +55,9 @@ pub enum ItemKind {
         title: Ident,
         stats: Vec<(Ident, Option<EcoString>)>,
     },
-    Kind(Definition),
+    Kind(Box<Definition>),
     /// `race Troll extends Ogre { … }`; the first word is the kind.
-    Definition(Ident, Definition),
+    Definition(Ident, Box<Definition>),
     Stat(Box<Stat>),
     Table(Box<Table>),
     Routine(Box<Routine>),
@@ -89,7 +92,7 @@ pub enum ItemKind {
         target: Expr,
         operation: Operation,
         value: Expr,
-        stacking: Option<Ident>,
+        stacking: Option<Box<Ident>>,
     },
     Requires(Box<Requirement>),
     Expect(Box<Requirement>),
@@ -271,14 +274,14 @@ pub enum ExprKind {
     /// `"hits for {damage}"`: texts and expressions, in order.
     Template(Vec<Expr>),
     /// `90 ft`, `1d6 minutes`; `35%` has the unit `percent`.
-    WithUnit(Box<Expr>, Ident),
+    WithUnit(Box<Expr>, Box<Ident>),
     Dice(Box<Term<Expr>>),
     List(Vec<Expr>),
     Record(Vec<(Ident, Expr)>),
     /// Also `self`, `own`, `it`, `old`, `active` and the other contextual words.
     Name(Name),
     /// `hero.might`. The name may be a reserved word, as in `hero.has(X)`.
-    Member(Box<Expr>, Ident),
+    Member(Box<Expr>, Box<Ident>),
     Index(Box<Expr>, Box<Expr>),
     Call(Box<Expr>, Vec<Argument>),
     Negate(Box<Expr>),
@@ -300,7 +303,7 @@ pub enum ExprKind {
     Block(Vec<Expr>),
 
     Let {
-        name: Ident,
+        name: Box<Ident>,
         ty: Option<Box<Type>>,
         value: Box<Expr>,
     },
@@ -311,7 +314,7 @@ pub enum ExprKind {
         value: Box<Expr>,
     },
     For {
-        name: Ident,
+        name: Box<Ident>,
         list: Box<Expr>,
         body: Box<Expr>,
     },

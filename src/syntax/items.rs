@@ -55,9 +55,9 @@ impl<'a> Reader<'a> {
             Rule::definition => {
                 let kind = self.word(&parts.next()?);
                 self.check_kind(&kind, &pair);
-                ItemKind::Definition(kind, self.definition(parts)?)
+                ItemKind::Definition(kind, Box::new(self.definition(parts)?))
             }
-            Rule::kind => ItemKind::Kind(self.definition(parts)?),
+            Rule::kind => ItemKind::Kind(Box::new(self.definition(parts)?)),
             Rule::stat => ItemKind::Stat(Box::new(self.stat(&pair, parts)?)),
             Rule::routine => ItemKind::Routine(Box::new(self.routine(parts)?)),
             Rule::table => {
@@ -171,7 +171,12 @@ impl<'a> Reader<'a> {
         };
         let value = self.value(parts);
         let value = self.unless_book_range(value);
-        Some(ItemKind::Modifier { target, operation, value, stacking: self.label(parts) })
+        Some(ItemKind::Modifier {
+            target,
+            operation,
+            value,
+            stacking: self.label(parts).map(Box::new),
+        })
     }
 
     fn stat(&mut self, whole: &Pair, parts: &mut Pairs<'a>) -> Option<Stat> {

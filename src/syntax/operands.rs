@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
             Rule::unit_name => {
                 let word = if pair.as_str() == "%" { "percent" } else { pair.as_str() };
                 let unit = Ident { name: Name::new(word), span: self.span(&pair) };
-                ExprKind::WithUnit(Box::new(operand), unit)
+                ExprKind::WithUnit(Box::new(operand), Box::new(unit))
             }
             Rule::call => ExprKind::Call(Box::new(operand), self.arguments(pair)?),
             Rule::index => {
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
             }
             Rule::member => match pair.into_inner().next()? {
                 name if name.as_rule() == Rule::name => {
-                    ExprKind::Member(Box::new(operand), self.word(&name))
+                    ExprKind::Member(Box::new(operand), Box::new(self.word(&name)))
                 }
                 missing => {
                     self.mistake(&missing);

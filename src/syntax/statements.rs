@@ -76,14 +76,14 @@ impl<'a> Reader<'a> {
         Some(match pair.as_rule() {
             Rule::expression => self.expression_or_assignment(pair).kind,
             Rule::let_be => {
-                let name = self.label(parts)?;
+                let name = Box::new(self.label(parts)?);
                 let ty = self.optional_type(parts).map(Box::new);
                 ExprKind::Let { name, ty, value: self.boxed(parts) }
             }
             Rule::for_each => {
                 let name = self.label(parts);
                 let (list, body) = (self.boxed(parts), Box::new(self.braced(parts)));
-                ExprKind::For { name: name?, list, body }
+                ExprKind::For { name: Box::new(name?), list, body }
             }
             Rule::repeat => {
                 ExprKind::Repeat { times: self.boxed(parts), body: Box::new(self.braced(parts)) }

@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Thing;
 use crate::name::Key;
 use crate::ruleset::{
-    Body, Callee, Clause, ClauseKind, Expr, ExprKind, Grant, Implementation, Owner, Requirement,
-    Ruleset, Target,
+    Body, Callee, Clause, ClauseKind, Expr, ExprKind, Grant, Implementation, Owner, Ruleset, Target,
 };
 use crate::value::Value;
 
@@ -107,8 +106,9 @@ impl Reads {
                 self.add(Thing::Definition(*def));
                 inputs.iter().for_each(|(_, input)| self.expr(&input.value));
             }
-            ClauseKind::Requires(Requirement { condition, .. })
-            | ClauseKind::Expect(Requirement { condition, .. }) => self.expr(condition),
+            ClauseKind::Requires(needed) | ClauseKind::Expect(needed) => {
+                self.expr(&needed.condition)
+            }
             ClauseKind::Each { period, body } => {
                 self.expr(period);
                 self.body(body);

@@ -73,7 +73,7 @@ impl Builder<'_> {
         match &item.kind {
             ItemKind::Modifier { target, operation, value, stacking } => {
                 if let Some(target) = self.target(block, target) {
-                    self.modify(block, target, *operation, value, stacking.as_ref(), item);
+                    self.modify(block, target, *operation, value, stacking.as_deref(), item);
                 } else {
                     self.check_value(block, value);
                 }
@@ -82,11 +82,11 @@ impl Builder<'_> {
             ItemKind::Routine(routine) => self.routine_clause(block, routine, item),
             ItemKind::Requires(needed) => {
                 let needed = self.resolver(own).requirement(needed);
-                self.emit(block, ClauseKind::Requires(needed), span);
+                self.emit(block, ClauseKind::Requires(Box::new(needed)), span);
             }
             ItemKind::Expect(expected) => {
                 let expected = self.resolver(own).requirement(expected);
-                self.emit(block, ClauseKind::Expect(expected), span);
+                self.emit(block, ClauseKind::Expect(Box::new(expected)), span);
             }
             ItemKind::Grant(granted) => {
                 for what in granted {
@@ -116,7 +116,7 @@ impl Builder<'_> {
                 let mut resolver = self.resolver(own);
                 let period = resolver.expr(period);
                 let body = routine::body(&mut resolver, body, true);
-                self.emit(block, ClauseKind::Each { period, body }, span);
+                self.emit(block, ClauseKind::Each { period: Box::new(period), body }, span);
             }
             ItemKind::Hook { timing, kind, routine, body } => {
                 if let Some(hook) = self.hook(own, *timing, (kind.as_ref(), routine), body) {
@@ -205,7 +205,7 @@ impl Builder<'_> {
                 ),
             }
         }
-        Grant::One { def, key, inputs }
+        Grant::One { def, key: key.map(Box::new), inputs }
     }
 
     fn limit(&mut self, block: &Block, limit: &ast::Expr, span: &Span) {

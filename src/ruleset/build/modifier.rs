@@ -166,7 +166,7 @@ impl Builder<'_> {
         };
         if let Some(def) = def {
             let stat = resolver.stat_of(Owner::Definition(def), name)?;
-            return Some(Target::Other { def, key, stat });
+            return Some(Target::Other { def, key: key.map(Box::new), stat });
         }
         let (left, word) = (of.span.text(), name.name.identifier());
         let help = match of.kind {

@@ -184,7 +184,7 @@ fn units_in(expr: &ast::Expr) -> Vec<&Ident> {
     let (mut units, mut waiting) = (Vec::new(), vec![expr]);
     while let Some(expr) = waiting.pop() {
         match &expr.kind {
-            ast::ExprKind::WithUnit(_, unit) => units.push(unit),
+            ast::ExprKind::WithUnit(_, unit) => units.push(&**unit),
             ast::ExprKind::Negate(operand) => waiting.push(operand),
             ast::ExprKind::Binary(_, left, right) => waiting.extend([&**left, &**right]),
             _ => {}
