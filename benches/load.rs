@@ -1,7 +1,6 @@
-//! Loading: the built-in games, a pack of many spells, and many small packs over a large game.
+//! Loading a pack of many spells, and many small packs over a large game.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use divan::Bencher;
@@ -27,13 +26,6 @@ action cast(s: spell) { requires mana >= s.cost; mana -= s.cost; roll s.damage }
 
 fn main() {
     divan::main();
-}
-
-fn games() -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("rulesets");
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let games = entries.filter(|entry| entry.path().is_dir());
-    games.map(|game| game.file_name().to_string_lossy().into()).collect()
 }
 
 /// A folder that holds `game.rules`, with this many spells in the one file.
@@ -80,14 +72,6 @@ fn run(session: &mut Session, line: &str) {
     assert!(reply.is_ok(), "{}", reply.text());
 }
 
-/// The whole program, from its start to its exit.
-#[divan::bench(args = games(), sample_count = 20)]
-fn start_to_first_roll(game: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lorewright"));
-    let status = command.args(["-r", game, "roll", "3d6"]).stdout(Stdio::null()).status();
-    assert!(status.is_ok_and(|status| status.success()));
-}
-
 /// Reading, parsing, resolving and checking.
 #[divan::bench(args = SPELLS, sample_count = 10)]
 fn pack_of_spells(bencher: Bencher, spells: usize) {
@@ -111,6 +95,15 @@ fn house_packs(bencher: Bencher, count: usize) {
     let folder = game_of(2_000);
     let packs = with_house_packs(&folder, count);
     bencher.bench_local(|| session(&packs));
+}
+
+/// Reading that game and 50 such packs again, with a character at the table.
+#[divan::bench(sample_count = 10)]
+fn reload_of_house_packs(bencher: Bencher) {
+    let folder = game_of(2_000);
+    let mut session = session(&with_house_packs(&folder, 50));
+    run(&mut session, "new Mira: human");
+    bencher.bench_local(|| run(&mut session, "reload"));
 }
 
 /// The whole program, comparing the last of 50 such packs with all the rest.

@@ -16,3 +16,4 @@ mod odds_table;
 #[cfg(unix)]
 mod repl;
 mod saves;
+mod sweeps;
