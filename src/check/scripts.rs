@@ -7,7 +7,7 @@ use super::index::{Index, owners};
 use crate::diagnostic::Diagnostic;
 use crate::hooks;
 use crate::name::Key;
-use crate::ruleset::{Body, ClauseKind, Meaning, Ruleset};
+use crate::ruleset::{Body, ClauseKind, INTRINSICS, Meaning, Ruleset};
 
 pub fn check(rules: &Ruleset, index: &Index, packs: &Packs) -> Vec<Box<Diagnostic>> {
     let routines = rules.routines.iter().filter(|routine| packs.touched(&routine.origin));
@@ -28,7 +28,8 @@ pub fn check(rules: &Ruleset, index: &Index, packs: &Packs) -> Vec<Box<Diagnosti
                 rules.meaning(key, script.pack) != Meaning::Nothing
                     || !index.members_named(key).is_empty()
             };
-            found.extend(hooks::check(script, &exists, &exists));
+            let is_member = |key: &Key| exists(key) || INTRINSICS.contains(&key.as_str());
+            found.extend(hooks::check(script, &exists, &is_member));
         }
     }
     found

@@ -11,7 +11,7 @@ use crate::eval::frame::{Frame, Operand};
 use crate::eval::stats::not_a_pool;
 use crate::ids::{PackId, RoutineId, StatId};
 use crate::name::{Name, nearest};
-use crate::ruleset::{Expr, ExprKind, Facet, Meaning, Member, Role, Ruleset};
+use crate::ruleset::{Expr, ExprKind, Facet, INTRINSICS, Meaning, Member, Role, Ruleset};
 use crate::source::Span;
 use crate::value::{DefRef, Dice, Value};
 
@@ -24,9 +24,6 @@ pub enum Found {
     Each(Vec<Found>),
     Value(Value),
 }
-
-/// What every definition has, besides its stats.
-const INTRINSICS: [&str; 5] = ["name", "active", "gained_at", "time_left", "applier"];
 
 impl Machine<'_> {
     /// A member of a character, a definition or a record, as the prompt sees names.
