@@ -135,6 +135,7 @@ fn is_of_interest(rules: &Ruleset, thing: Thing) -> bool {
         _ if thing.is_removed(rules) => false,
         Thing::Stat(id) => !rules[id].hidden,
         Thing::Routine(id) => !rules[id].hidden,
+        Thing::Table(id) => !rules[id].hidden,
         Thing::Everyone => !rules.clauses_of(Owner::Character).is_empty(),
         Thing::Kind(id) => {
             let (kind, prelude) = (&rules[id], PackId(0));

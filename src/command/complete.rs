@@ -174,7 +174,7 @@ impl Session {
                     globals.filter_map(|key| match rules.meaning(key, Ruleset::EVERY_PACK) {
                         Meaning::Stat(id) => Some(rules[id].name.clone()),
                         Meaning::Routine(id) if !rules[id].hidden => Some(rules[id].name.clone()),
-                        Meaning::Table(id) => Some(rules[id].name.clone()),
+                        Meaning::Table(id) if !rules[id].hidden => Some(rules[id].name.clone()),
                         _ => None,
                     });
                 let variables = self.state.variables.iter().map(|(name, _)| name.clone());

@@ -197,7 +197,8 @@ fn outline(rules: &Ruleset, kind: &str, name: &Name, origin: &Origin) -> Listed 
 }
 
 fn tables(rules: &Ruleset) -> Listing {
-    let all: Vec<&Table> = rules.tables.iter().filter(|t| t.origin.removed.is_none()).collect();
+    let all: Vec<&Table> =
+        rules.tables.iter().filter(|t| t.origin.removed.is_none() && !t.hidden).collect();
     let row = |table: &&Table| {
         let on = table.on.as_ref().map(|dice| format!("on {}", words::one_line(&dice.span)));
         vec![Line::new(Tone::Strong, table.name.to_string()), on.unwrap_or_default().into()]

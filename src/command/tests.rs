@@ -115,7 +115,11 @@ fn quitting_asks_only_about_unsaved_characters() {
 
 #[test]
 fn completions_fit_the_place() {
-    let session = tour(&["hidden rule shell = 1", "new Old Tom: troll, knight, might = 12"]);
+    let session = tour(&[
+        "hidden rule shell = 1",
+        "hidden table shelf { 1: 2 }",
+        "new Old Tom: troll, knight, might = 12",
+    ]);
     for (line, start, candidates) in [
         ("she", 0, &["sheet"][..]),
         ("cast fi", 5, &["Fire Ball"]),

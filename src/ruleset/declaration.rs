@@ -138,6 +138,7 @@ pub struct Parameter {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub name: Name,
+    pub hidden: bool,
     pub origin: Origin,
     pub on: Option<Arc<Expr>>,
     /// The rows as declared, then those of each `change`. The last layer with the key wins, `old`

@@ -207,6 +207,7 @@ pub enum TypeOption {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub name: Ident,
+    pub hidden: bool,
     pub on: Option<Expr>,
     pub rows: Vec<Row>,
 }

@@ -39,7 +39,8 @@ impl<'a> Reader<'a> {
             Rule::routine => parts.find(|part| part.as_rule() == Rule::routine_word).map(drop)?,
             Rule::definition => parts.next().map(drop)?,
             Rule::modifier => parts = parts.next()?.into_inner(),
-            Rule::setting | Rule::kind | Rule::table | Rule::units | Rule::stacking => {}
+            Rule::table => drop(take(&mut parts, Rule::hidden)),
+            Rule::setting | Rule::kind | Rule::units | Rule::stacking => {}
             _ => return None,
         }
         let outer = std::mem::replace(&mut self.broken, true);
@@ -61,10 +62,11 @@ impl<'a> Reader<'a> {
             Rule::stat => ItemKind::Stat(Box::new(self.stat(&pair, parts)?)),
             Rule::routine => ItemKind::Routine(Box::new(self.routine(parts)?)),
             Rule::table => {
+                let hidden = take(parts, Rule::hidden).is_some();
                 let name = self.label(parts);
                 let on = self.optional_value(parts);
                 let rows = self.opening(parts).map(|rows| self.rows(rows));
-                ItemKind::Table(Box::new(Table { name: name?, on, rows: rows? }))
+                ItemKind::Table(Box::new(Table { name: name?, hidden, on, rows: rows? }))
             }
             Rule::test => {
                 let name = self.title(parts);

@@ -20,6 +20,7 @@ impl Builder<'_> {
     pub(super) fn new_table(&mut self, table: &ast::Table, item: &Item) -> TableId {
         self.rules.tables.push(Table {
             name: table.name.name.clone(),
+            hidden: false,
             origin: self.origin(&table.name, &item.span),
             on: table.on.as_ref().map(|on| Arc::new(placeholder(&on.span))),
             layers: Vec::new(),
@@ -29,6 +30,7 @@ impl Builder<'_> {
 
     /// Resolves a table's own rows, or lays those of a `change` over them.
     pub(super) fn add_layer(&mut self, id: TableId, table: &ast::Table, item: &Item) {
+        self.rules[id].hidden |= table.hidden;
         let beneath = self.rules[id].layers.clone();
         let what = format!("the dice of `{}`", table.name.name);
         if let Some(on) = &table.on
