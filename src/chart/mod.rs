@@ -28,8 +28,6 @@ pub struct Report {
     /// Each roll as it was typed; more than one with `vs`.
     pub rolls: Vec<String>,
     pub form: Form,
-    /// The file that it was written to.
-    pub file: Option<String>,
 }
 
 /// Each `Vec<Odds>` has one entry for each roll.

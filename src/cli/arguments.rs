@@ -65,14 +65,14 @@ pub enum Command {
     #[command(after_help = "Examples:\n  lorewright roll 4d6kh3\n  lorewright roll -2d4 + 1")]
     Roll {
         /// Dice, or any expression; several words are joined
-        #[arg(required = true, value_name = "DICE")]
+        #[arg(required = true, value_name = "ROLL")]
         words: Vec<String>,
     },
     /// Show the odds of each result
     #[command(after_help = "Examples:\n  lorewright odds 3d6\n  lorewright odds \"2d20kh1 >= 15\"")]
     Odds {
         /// Dice, or any expression; several words are joined
-        #[arg(required = true, value_name = "DICE")]
+        #[arg(required = true, value_name = "ROLL")]
         words: Vec<String>,
     },
     /// Run a file of prompt lines
@@ -104,7 +104,7 @@ pub enum Command {
         /// The house rules
         pack: String,
         /// A roll or rule whose odds to compare; put each in quotes
-        #[arg(value_name = "EXPRESSION")]
+        #[arg(value_name = "ROLL")]
         expressions: Vec<String>,
     },
     /// Write a game and its house rules as one web page, for the players

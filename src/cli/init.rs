@@ -88,7 +88,7 @@ fn address(game: &str, file: &Path) -> Result<String> {
     let (game, file) = (real(Path::new(game))?, real(file)?);
     if file.starts_with(&game) {
         return Err(Diagnostic::error(
-            Code::File,
+            Code::BadFile,
             "A new pack cannot be made inside the pack that it adds to.",
             "Make it beside that folder instead.",
         ));
@@ -116,7 +116,7 @@ fn real(path: &Path) -> Result<PathBuf> {
     };
     path.ancestors().find_map(resolve).ok_or_else(|| {
         let message = format!("The folder of `{}` cannot be found.", path.display());
-        Diagnostic::error(Code::File, message, "Run the command from a folder that exists.")
+        Diagnostic::error(Code::BadFile, message, "Run the command from a folder that exists.")
     })
 }
 

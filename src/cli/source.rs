@@ -33,13 +33,13 @@ pub(super) fn write_new(path: &Path, text: &str) -> Result<()> {
     };
     write().map_err(|error| {
         let message = format!("`{}` could not be written: {}.", path.display(), error.kind());
-        Diagnostic::error(Code::File, message, "Choose a place where you may make files.")
+        Diagnostic::error(Code::BadFile, message, "Choose a place where you may make files.")
     })
 }
 
 pub(super) fn already_there(path: &Path) -> Box<Diagnostic> {
     let message = format!("`{}` is already there, so nothing was written.", path.display());
-    Diagnostic::error(Code::File, message, "Choose another name, or move it out of the way.")
+    Diagnostic::error(Code::BadFile, message, "Choose another name, or move it out of the way.")
 }
 
 fn unknown(game: &str) -> Box<Diagnostic> {

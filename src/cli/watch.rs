@@ -34,7 +34,7 @@ pub fn repeat(packs: &[String], console: &mut Console, job: impl Fn(&mut Console
         job(console);
         if !is_watching {
             return Err(Diagnostic::error(
-                Code::File,
+                Code::BadFile,
                 "There are no files to watch.",
                 "Give `--watch` a folder or a `.rules` file of your own.",
             ));
@@ -68,7 +68,7 @@ fn is_save(event: &Event) -> bool {
 
 fn cannot_watch(error: notify::Error) -> Box<Diagnostic> {
     Diagnostic::error(
-        Code::File,
+        Code::BadFile,
         format!("The files cannot be watched: {error}."),
         "Run the command without `--watch`.",
     )

@@ -70,7 +70,7 @@ fn write(
     let text = draw(book);
     if !odds::may_replace(path, |first| Some(first.trim_end()) == text.lines().next()) {
         return Err(Diagnostic::error(
-            Code::File,
+            Code::BadFile,
             format!("`{}` already exists, and `book` did not write it.", path.display()),
             "Give another name with `-o`, or move that file out of the way.",
         ));
@@ -80,7 +80,6 @@ fn write(
     let mut page = Page::default();
     let noun = if entries == 1 { "entry" } else { "entries" };
     page.paragraph(format!("Wrote {}, with {entries} {noun}.", path.display()));
-    page.set("file", path.to_string_lossy());
     page.set("entries", entries);
     Ok(Body::Page(page))
 }

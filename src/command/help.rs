@@ -113,9 +113,9 @@ pub fn games(session: &Session) -> Page {
     if !loaded.is_empty() {
         page.paragraph(format!("Loaded: {}.", words::joined(loaded)));
     }
-    let data = games.iter().map(|(name, about)| json!({"name": name, "about": about}));
+    let data = games.iter().map(|(name, about)| json!({"name": name, "summary": about}));
     page.set("games", data.collect::<Vec<_>>());
-    page.set("loaded", loaded.to_vec());
+    page.set("packs", loaded.to_vec());
     page
 }
 
@@ -141,11 +141,11 @@ fn command_data(command: &Command) -> serde_json::Value {
     json!({
         "name": command.name,
         "usage": command.synopsis(),
-        "about": command.about,
+        "summary": command.about,
         "examples": example_data(command.examples),
     })
 }
 
 fn example_data(examples: &[(&str, &str)]) -> serde_json::Value {
-    examples.iter().map(|(line, meaning)| json!({"line": line, "meaning": meaning})).collect()
+    examples.iter().map(|(line, meaning)| json!({"text": line, "summary": meaning})).collect()
 }

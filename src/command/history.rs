@@ -117,7 +117,7 @@ pub fn overwrite(session: &mut Session, path: &Path, text: &str) -> Result<bool>
         return Ok(false);
     }
     session.write_file(path, text)?;
-    session.changed(format!("Wrote {name}."));
+    session.notice(format!("Wrote {name}."));
     Ok(true)
 }
 

@@ -65,13 +65,13 @@ pub fn glance(
         line.extend(has_effects.then(|| row.effects.join(", ").into()));
         lines.push(line);
 
-        let readings = stats.iter().zip(&row.readings);
-        let readings = readings.map(|(stat, it)| (rules[*stat].name.to_string(), it.data()));
+        let (stats, pools) = sheet::readings_data(&rules, stats.iter().zip(&row.readings));
         let mut entry = json!({
             "name": who.to_string(),
             "is": row.calling,
-            "stats": serde_json::Value::from_iter(readings),
-            "effects": row.effects,
+            "stats": stats,
+            "pools": pools,
+            "active_effects": row.effects_data,
         });
         if let Some((heading, cells)) = &leading {
             entry[heading] = cells[place].as_str().into();
@@ -88,6 +88,7 @@ struct Row {
     calling: String,
     readings: Vec<Reading>,
     effects: Vec<String>,
+    effects_data: Vec<serde_json::Value>,
 }
 
 impl Row {
@@ -96,14 +97,15 @@ impl Row {
         let calling = sheet::calling(rules, &machine.holdings(who)?);
         let readings = stats.iter().map(|&stat| sheet::read(machine, rules, who, None, stat));
         let readings = readings.collect::<Result<_>>()?;
-        let mut effects = Vec::new();
+        let (mut effects, mut effects_data) = (Vec::new(), Vec::new());
         for effect in machine.effects(who) {
             let left = sheet::time_left(machine, who, &effect)?;
+            effects_data.push(sheet::effect_data(&effect, left.as_ref()));
             let left =
                 left.map(|left| format!(" ({})", words::time(rules, &left))).unwrap_or_default();
             effects.push(format!("{}{left}", words::definition(&effect)));
         }
-        Ok(Row { calling, readings, effects })
+        Ok(Row { calling, readings, effects, effects_data })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a line gives back: data, with no terminal in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::page::Page;
 use crate::diagnostic::Diagnostic;
@@ -17,6 +17,8 @@ pub struct Reply {
     pub diagnostics: Vec<Box<Diagnostic>>,
     /// The line is not over: show this, and give what is typed to `Session::answer`.
     pub question: Option<Question>,
+    /// The files that were written.
+    pub files: Vec<PathBuf>,
     /// The time taken to evaluate the line.
     pub seconds: f64,
 }
@@ -54,9 +56,9 @@ pub enum Happening {
     },
     /// The game's own words, from `say`.
     Said(String),
-    /// A change to the game, as a line of text: `Rurik: hp 14 → 9`.
+    /// A change to a character or the table, as a line of text: `Rurik: hp 14 → 9`.
     Changed(String),
-    /// A remark from the program, such as the answer that it assumed.
+    /// A remark from the program, such as the answer that it assumed or the file that it wrote.
     Notice(String),
 }
 

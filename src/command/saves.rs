@@ -44,7 +44,7 @@ pub fn save(session: &mut Session, rest: &Span) -> Result<Body> {
     session.write_file(&path, save.text())?;
 
     let what = alone.map_or("the table".into(), ToString::to_string);
-    session.changed(format!("Saved {what} to {}.", path.display()));
+    session.notice(format!("Saved {what} to {}.", path.display()));
     if session.rules().packs.iter().any(|pack| pack.name == super::session::PROMPT) {
         session.notice("Rules typed at the prompt are not saved. Keep them in a `.rules` file.");
     }
@@ -147,7 +147,7 @@ fn may_replace(session: &mut Session, path: &Path, rest: &Span) -> Result<bool> 
     }
     let line = ["save", rest.text(), "anyway"].join(" ").replace("  ", " ");
     let help = format!("Give another name, or replace it with `{line}`.");
-    Err(Diagnostic::error(Code::File, format!("The file {problem}"), help))
+    Err(Diagnostic::error(Code::BadFile, format!("The file {problem}"), help))
 }
 
 fn remember(session: &mut Session, characters: &[CharRef], is_table: bool, path: PathBuf) {

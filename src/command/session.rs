@@ -129,7 +129,7 @@ impl Session {
             return Ok(());
         }
         Err(Diagnostic::error(
-            Code::File,
+            Code::BadFile,
             "Files cannot be read or written here.",
             "Run `lorewright` on your own computer for that.",
         ))
@@ -300,11 +300,13 @@ impl Session {
                 other => other.to_string(),
             };
             Diagnostic::error(
-                Code::File,
+                Code::BadFile,
                 format!("`{}` could not be written: {why}.", path.display()),
                 "Check that its folder exists and has room, or give another name.",
             )
-        })
+        })?;
+        self.turn.reply.files.push(path.into());
+        Ok(())
     }
 
     pub(super) fn mark_saved(&mut self, who: &CharRef) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Block, Body, Format, Line, Page, Session, Tone};
 use super::{choose, history, list, phrase, show, words};
@@ -148,18 +148,17 @@ pub fn add_stats(
         groups.entry(if is_pool { "Pools" } else { "Stats" }.to_owned()).or_default().extend(stats);
     }
 
-    let (mut stats, mut pools) = (serde_json::Map::new(), serde_json::Map::new());
+    let mut readings = IndexMap::new();
     for (heading, group) in groups {
         let mut fields = Vec::new();
         for stat in group {
             let reading = read(machine, rules, who, None, stat)?;
-            let data =
-                if matches!(rules[stat].role, Role::Pool { .. }) { &mut pools } else { &mut stats };
-            data.insert(rules[stat].name.to_string(), reading.data());
             fields.push((words::label(rules, stat), reading.line()));
+            readings.insert(stat, reading);
         }
         page.section(heading, Block::Fields(fields));
     }
+    let (stats, pools) = readings_data(rules, &readings);
     page.set("stats", stats);
     page.set("pools", pools);
     Ok(())
@@ -181,11 +180,11 @@ fn add_holdings(
             readings.insert(stat, read(machine, rules, who, Some(def), stat)?);
         }
         let is_equipped = equipped.contains(&def.holding());
-        let stats = readings.iter().map(|(stat, it)| (rules[*stat].name.to_string(), it.data()));
+        let (stats, pools) = readings_data(rules, &readings);
         data.push(json!({
             "kind": def.head.kind_name.text.as_str(),
             "name": def.head.name.text.as_str(),
-            "key": def.key().map(words::data),
+            "key": def.key().map(Value::data),
             "how": match how {
                 How::Taken => "taken",
                 How::Granted(_) => "granted",
@@ -193,7 +192,8 @@ fn add_holdings(
                 How::Applied => "applied",
             },
             "equipped": is_equipped,
-            "stats": serde_json::Value::from_iter(stats),
+            "stats": stats,
+            "pools": pools,
         }));
         readings.retain(|_, reading| !reading.is_prose());
         let says_nothing = readings.values().all(Reading::is_blank);
@@ -285,29 +285,48 @@ fn add_effects(
             vec![left.as_ref().map_or("until removed".into(), |left| {
                 format!("{} left", words::time(rules, left))
             })];
-        let mut stats = serde_json::Map::new();
+        let mut readings = IndexMap::new();
         for stat in visible_stats(rules, Some(&effect)) {
             if matches!(rules[stat].role, Role::Pool { .. } | Role::Input) {
                 let reading = read(machine, rules, who, Some(&effect), stat)?;
-                stats.insert(rules[stat].name.to_string(), reading.data());
                 let default = rules[stat].formulas.last().map(|formula| formula.span.text());
                 if !reading.is_blank() && default != Some(&reading.text()) {
                     parts.push(format!("{} {}", words::label(rules, stat), reading.text()));
                 }
+                readings.insert(stat, reading);
             }
         }
-        data.push(json!({
-            "kind": effect.head.kind_name.text.as_str(),
-            "name": effect.head.name.text.as_str(),
-            "key": effect.key().map(words::data),
-            "time_left": left.as_ref().map(words::data),
-            "stats": stats,
-        }));
+        let mut entry = effect_data(&effect, left.as_ref());
+        (entry["stats"], entry["pools"]) = readings_data(rules, &readings);
+        data.push(entry);
         fields.push((words::definition(&effect), parts.join("; ").into()));
     }
     page.section("Effects", Block::Fields(fields));
-    page.set("effects", data);
+    page.set("active_effects", data);
     Ok(())
+}
+
+pub fn effect_data(effect: &DefRef, time_left: Option<&Value>) -> Json {
+    json!({
+        "kind": effect.head.kind_name.text.as_str(),
+        "name": effect.head.name.text.as_str(),
+        "key": effect.key().map(Value::data),
+        "time_left": time_left.map(Value::data),
+    })
+}
+
+/// What goes under the keys `stats` and `pools`.
+pub fn readings_data<'a>(
+    rules: &Ruleset,
+    readings: impl IntoIterator<Item = (&'a StatId, &'a Reading)>,
+) -> (Json, Json) {
+    let (mut stats, mut pools) = (json!({}), json!({}));
+    for (&stat, reading) in readings {
+        let is_pool = matches!(rules[stat].role, Role::Pool { .. });
+        let data = if is_pool { &mut pools } else { &mut stats };
+        data[rules[stat].name.text.as_str()] = reading.data();
+    }
+    (stats, pools)
 }
 
 /// `None` for an effect that lasts until it is removed.
@@ -333,13 +352,13 @@ impl Reading {
         }
     }
 
-    pub fn data(&self) -> serde_json::Value {
+    pub fn data(&self) -> Json {
         match self {
-            Reading::Value(value) => words::data(value).into(),
+            Reading::Value(value) => value.data().into(),
             Reading::Pool { left, max } => {
-                json!({"left": words::data(left), "max": words::data(max)})
+                json!({"left": left.data(), "max": max.data()})
             }
-            Reading::Unknown(why) => json!({"error": why}),
+            Reading::Unknown(why) => json!({"error": {"message": why}}),
         }
     }
 

@@ -77,7 +77,7 @@ pub const FAMILIES: &[(&str, &[Command])] = &[
 const DICE: &[Command] = &[
     Command {
         name: "roll",
-        usage: "DICE",
+        usage: "ROLL",
         about: "Rolls dice, a stat or a rule. The word itself may be left out.",
         examples: &[("roll 4d6kh3", "four dice, keeping the highest three")],
         takes: Takes::Anything,

@@ -79,7 +79,7 @@ fn explain(session: &Session, replay: &Replay, happened: bool, in_full: bool) ->
     if !happened && finished.events.iter().any(|event| matches!(event, Event::Rolled { .. })) {
         page.paragraph(Line::new(Tone::Faint, "These dice were a trial. Nothing has changed."));
     }
-    page.set("value", words::data(&value));
+    page.set("value", value.data());
     page.set("why", data(root));
     Ok(page)
 }
@@ -150,11 +150,11 @@ fn data(step: &Step) -> serde_json::Value {
         |span: &Span| json!({"text": span.text(), "file": span.file(), "line": span.line()});
     json!({
         "label": step.label,
-        "value": step.value.as_ref().map(words::data),
+        "value": step.value.as_ref().map(Value::data),
         "file": step.span.as_ref().map(Span::file),
         "line": step.span.as_ref().map(Span::line),
         "skipped": step.skipped,
         "replaced": step.replaced.iter().map(replaced).collect::<Vec<_>>(),
-        "steps": step.children.iter().map(data).collect::<Vec<_>>(),
+        "children": step.children.iter().map(data).collect::<Vec<_>>(),
     })
 }

@@ -18,14 +18,6 @@ pub fn value(value: &Value) -> String {
     }
 }
 
-/// A value as JSON gives it: as the language writes it, with text unquoted.
-pub fn data(value: &Value) -> String {
-    match value {
-        Value::Text(text) => text.to_string(),
-        other => other.to_string(),
-    }
-}
-
 /// A long time in its two largest units: `over 23 hours 59 minutes`, not `17272 rounds`.
 pub fn time(rules: &Ruleset, time: &Value) -> String {
     let is_long = matches!(time, Value::Quantity(count, _) if *count > Number::from(60_i64));

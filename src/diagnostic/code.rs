@@ -83,7 +83,7 @@ pub enum Code {
     TableKey,
 
     // Hooks
-    Script,
+    ScriptFailed,
     ScriptSyntax,
 
     // Limits
@@ -97,9 +97,9 @@ pub enum Code {
     NamedLikeCommand,
 
     // Files
-    File,
+    BadFile,
     NotUnicode,
-    NotRules,
+    WrongExtension,
     NoRules,
     HiddenFolder,
 

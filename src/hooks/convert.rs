@@ -79,7 +79,7 @@ impl Frame {
             self.range(range.start, range.end.saturating_sub(1))
         } else {
             Err(Diagnostic::error(
-                Code::Script,
+                Code::ScriptFailed,
                 "This script hands the game something that it cannot use, such as a function.",
                 "Give a number, a text, true or false, a list or a record.",
             ))

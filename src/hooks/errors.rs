@@ -133,7 +133,7 @@ fn unknown_variable(
 
 pub(super) fn running(fault: Fault, text: &Text) -> Box<Diagnostic> {
     let place = text.place(fault.position());
-    let error = |message: &str, help: &str| Diagnostic::error(Code::Script, message, help);
+    let error = |message: &str, help: &str| Diagnostic::error(Code::ScriptFailed, message, help);
     let diagnostic = match fault {
         Fault::ErrorInFunctionCall(_, _, inner, _) if inner.position().is_none() => {
             let mut inner = running(*inner, text);

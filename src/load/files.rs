@@ -178,7 +178,7 @@ pub fn misnamed(path: &Path) -> Box<Diagnostic> {
             format!("If it holds rules, rename it `{}`.", shown(&path.with_extension("rules"))),
         ),
     };
-    Diagnostic::error(Code::NotRules, message, help)
+    Diagnostic::error(Code::WrongExtension, message, help)
 }
 
 #[cfg(test)]

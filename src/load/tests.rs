@@ -134,11 +134,11 @@ fn what_cannot_be_loaded_gets_one_message_that_names_the_cause() {
     folder.write("huge.rules", &vec![b' '; crate::limits::FILE_BYTES + 1]);
     for (name, code) in [
         ("empty", Code::NoRules),
-        ("house", Code::NotRules),
-        ("house.rules", Code::NotRules),
-        ("house.rules.txt", Code::NotRules),
-        ("notepad", Code::NotRules),
-        ("nosy", Code::NotRules),
+        ("house", Code::WrongExtension),
+        ("house.rules", Code::WrongExtension),
+        ("house.rules.txt", Code::WrongExtension),
+        ("notepad", Code::WrongExtension),
+        ("nosy", Code::WrongExtension),
         ("lost", Code::UnknownPack),
         ("one", Code::CircularUse),
         ("latin", Code::NotUnicode),
@@ -154,8 +154,8 @@ fn what_cannot_be_loaded_gets_one_message_that_names_the_cause() {
 fn a_link_cannot_pass_another_file_off_as_rules() {
     let folder = Folder::of(&[("secret.txt", "hush"), ("pack/a.rules", "")]);
     std::os::unix::fs::symlink("../secret.txt", folder.0.path().join("pack/b.rules")).unwrap();
-    assert_eq!(codes(&folder.load(&["pack"])), [Code::NotRules]);
-    assert_eq!(codes(&folder.load(&["pack/b.rules"])), [Code::NotRules]);
+    assert_eq!(codes(&folder.load(&["pack"])), [Code::WrongExtension]);
+    assert_eq!(codes(&folder.load(&["pack/b.rules"])), [Code::WrongExtension]);
 }
 
 #[test]

@@ -67,5 +67,5 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Box<Diagnostic> {
             "Check that it opens in a text editor.",
         ),
     };
-    Diagnostic::error(Code::File, message, help)
+    Diagnostic::error(Code::BadFile, message, help)
 }

@@ -9,7 +9,6 @@ use crate::command::{Body, Happening, Listed, Page, Reply, TestResult};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::dice::Shown;
 use crate::source::Span;
-use crate::value::Value;
 
 /// One line, without its line break.
 pub fn line(reply: &Reply) -> String {
@@ -34,6 +33,9 @@ pub fn object(reply: &Reply) -> Json {
     if !reply.events.is_empty() {
         object["events"] = reply.events.iter().map(happening).collect();
     }
+    if !reply.files.is_empty() {
+        object["files"] = reply.files.iter().map(|file| file.to_string_lossy()).collect();
+    }
     let error = reply.diagnostics.iter().find(|one| one.is_error());
     if let Some(error) = error {
         object["error"] = diagnostic(error);
@@ -50,9 +52,9 @@ fn body(reply: &Reply) -> Json {
     let count = |severity| reply.diagnostics.iter().filter(|one| one.severity == severity).count();
     match &reply.body {
         Body::Nothing | Body::Quit => json!({}),
-        Body::Value { value, dice: None } => json!({"value": written(value)}),
+        Body::Value { value, dice: None } => json!({"value": value.data()}),
         Body::Value { value, dice: Some(dice) } => {
-            json!({"value": written(value), "dice": working(dice)})
+            json!({"value": value.data(), "dice": working(dice)})
         }
         Body::Odds(report) => Json::Object(odds::json(report)),
         Body::List(listing) => {
@@ -67,8 +69,8 @@ fn body(reply: &Reply) -> Json {
         }
         Body::Checked { packs } => json!({
             "packs": packs,
-            "errors": count(Severity::Error),
-            "warnings": count(Severity::Warning),
+            "error_count": count(Severity::Error),
+            "warning_count": count(Severity::Warning),
         }),
         Body::Page(shown) => page(shown),
     }
@@ -83,14 +85,6 @@ pub(super) fn page(page: &Page) -> Json {
     }
 }
 
-/// As the language writes it, text unquoted.
-fn written(value: &Value) -> String {
-    match value {
-        Value::Text(text) => text.to_string(),
-        _ => value.to_string(),
-    }
-}
-
 fn working(dice: &Shown) -> String {
     roll::working(dice, Look::PLAIN)
 }
@@ -98,7 +92,7 @@ fn working(dice: &Shown) -> String {
 fn happening(event: &Happening) -> Json {
     match event {
         Happening::Rolled { purpose, dice, result } => {
-            let (dice, value) = (working(dice), written(result));
+            let (dice, value) = (working(dice), result.data());
             json!({"event": "rolled", "purpose": purpose, "dice": dice, "value": value})
         }
         Happening::Said(text) => json!({"event": "said", "text": text}),
@@ -129,7 +123,7 @@ fn test(test: &TestResult) -> Json {
         "name": test.name,
         "file": test.span.file(),
         "line": test.span.line(),
-        "passed": test.failure.is_none(),
+        "ok": test.failure.is_none(),
     });
     if let Some(failure) = &test.failure {
         object["error"] = diagnostic(failure);

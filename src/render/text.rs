@@ -36,7 +36,7 @@ pub fn draw(reply: &Reply, look: Look, diagnostic_look: Look) -> Drawing {
             drawing.result += &format!("{}\n", equation(dice, value, look));
         }
         Body::Value { value, dice: None } => drawing.result += &(result(value, look) + "\n"),
-        Body::Odds(report) => drawing.result += &odds::text(report, look.width, look.colour),
+        Body::Odds(report) => drawing.result += &odds::text(report, &reply.files, look),
         Body::List(listing) => drawing.result += &page::text::draw(&listing.page, look),
         Body::Page(page) => drawing.result += &page::text::draw(page, look),
         Body::Checked { packs } => drawing.summary = findings(packs, &diagnostics, look),

@@ -150,7 +150,7 @@ fn greeting() -> String {
 
 fn no_terminal(error: impl std::fmt::Display) -> Box<Diagnostic> {
     Diagnostic::error(
-        Code::File,
+        Code::BadFile,
         format!("The prompt cannot use this terminal: {error}."),
         "Try another terminal, or give your lines to `lorewright eval`.",
     )

@@ -100,7 +100,7 @@ fn not_text() -> Box<Diagnostic> {
 fn unreadable(error: io::Error) -> Box<Diagnostic> {
     let message = format!("The input could not be read: {}.", error.kind());
     Diagnostic::error(
-        Code::File,
+        Code::BadFile,
         message,
         "Put the lines in a file, and use `lorewright run FILE`.",
     )

@@ -44,6 +44,14 @@ impl fmt::Display for Value {
 }
 
 impl Value {
+    /// For programs: as the language writes it, with text unquoted.
+    pub fn data(&self) -> String {
+        match self {
+            Value::Text(text) => text.to_string(),
+            other => other.to_string(),
+        }
+    }
+
     /// For people, and for `"{…}"`.
     pub fn plain(&self) -> String {
         let inner = |value: &Value| match value {

@@ -30,8 +30,11 @@ fn names(list: &Json) -> Vec<&str> {
 }
 
 fn old_and_new(thing: &Json) -> Json {
-    let changes = thing["changes"].as_array().unwrap();
-    changes.iter().map(|change| json!([change["old"], change["new"]])).collect()
+    let changes = thing["parts"].as_array().unwrap();
+    changes
+        .iter()
+        .map(|change| json!([change["before"]["text"], change["after"]["text"]]))
+        .collect()
 }
 
 #[test]
@@ -48,14 +51,18 @@ fn everything_touched_is_named_with_old_beside_new() {
         of("Fire Ball"),
         json!([["circle", "circle + 1"], ["(level)d6", "(level)d6 + 1d6"]])
     );
-    let cost = &named(changed, "Bless")["changes"][0];
-    assert_eq!(json!([cost["old_value"], cost["new_value"]]), json!(["2", "3"]));
+    let cost = &named(changed, "Bless")["parts"][0];
+    assert_eq!(json!([cost["before"]["value"], cost["after"]["value"]]), json!(["2", "3"]));
 }
 
 #[test]
 fn dependents_are_followed_through_stats_and_rules() {
     let diff = diff(&with_mod("change table might_bonus { 18..: 3 }"), &[]);
-    let expected = json!(["stat aim", "stat weapon_dice", "action strike"]);
+    let expected = json!([
+        {"kind": "stat", "name": "aim"},
+        {"kind": "stat", "name": "weapon_dice"},
+        {"kind": "action", "name": "strike"},
+    ]);
     assert_eq!(diff["changed"][0]["dependents"], expected);
 }
 
@@ -78,9 +85,9 @@ fn a_characters_numbers_come_with_the_mean_and_range_of_dice() {
         change class Knight { remove grant Climb; requires might >= 15 }";
     let diff = diff(&with_mod(text), &["-c", "rurik.toml"]);
     let rurik = named(&diff["characters"], "Rurik");
-    assert_eq!(names(&rurik["stats"]), ["carry", "weapon_dice"]);
-    assert_eq!(named(&rurik["stats"], "carry")["after"]["value"], "240 lb");
-    let dice = named(&rurik["stats"], "weapon_dice");
+    assert_eq!(names(&rurik["results"]), ["carry", "weapon_dice"]);
+    assert_eq!(named(&rurik["results"], "carry")["after"]["value"], "240 lb");
+    let dice = named(&rurik["results"], "weapon_dice");
     assert_eq!(dice["before"]["mean"], "5/2");
     let after = json!({"value": "2d6", "mean": "7", "exact": true, "lowest": "2", "highest": "12"});
     assert_eq!(dice["after"], after);
@@ -93,7 +100,7 @@ fn a_character_saved_under_the_pack_is_still_compared_without_it() {
     let folder = with_mod("change stat carry = old * 2");
     folder.run(&["-r", "mod.rules", "eval", "new Ana: human, might = 10", "save ana.toml"]);
     let diff = diff(&folder, &["-c", "ana.toml"]);
-    let carry = named(&named(&diff["characters"], "Ana")["stats"], "carry");
+    let carry = named(&named(&diff["characters"], "Ana")["results"], "carry");
     assert_eq!(
         json!([carry["before"]["value"], carry["after"]["value"]]),
         json!(["100 lb", "200 lb"])
@@ -114,7 +121,7 @@ fn odds_are_given_before_and_after() {
 fn what_exists_on_one_side_only_is_no_error_but_a_slip_is() {
     let odds = run(&["--json", "diff", HOUSE, "new(Sprite).might"]).objects().remove(0);
     let result = &odds["odds"][0]["results"][0];
-    assert!(result["before"]["error"].is_string() && result["after"]["mean"] == "7/2", "{result}");
+    assert!(result["before"]["error"].is_object() && result["after"]["mean"] == "7/2", "{result}");
     for arguments in [&[HOUSE, "mihgt"][..], &[HOUSE, "aim"], &["nowhere.rules"]] {
         assert_eq!(run(&[&["diff"], arguments].concat()).status, 1, "{arguments:?}");
     }
@@ -134,7 +141,7 @@ fn every_sort_of_change_is_described() {
     assert_eq!(of("Ogre"), json!([[null, "when level > 2 { armor += 1 }"]]));
     assert_eq!(of("character"), json!([[null, "each 1 hour { mana += 1 }"]]));
     let dependents = named(&diff["changed"], "Ghostly")["dependents"].as_array().unwrap();
-    assert!(dependents.contains(&json!("action harm")), "{dependents:?}");
+    assert!(dependents.contains(&json!({"kind": "action", "name": "harm"})), "{dependents:?}");
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub fn add(
         }
         data.push(json!({
             "name": is.to_string(),
-            "stats": shifts.iter().map(Shift::data).collect::<Json>(),
+            "results": shifts.iter().map(Shift::data).collect::<Json>(),
             "gains": gains,
             "loses": loses,
             "warnings": warnings,
@@ -108,7 +108,7 @@ fn figure(
     machine.renew_budget();
     let facet = matches!(rules[stat].role, Role::Pool { .. } | Role::Choice).then_some(Facet::Max);
     let value = machine.stat(Some(who), def, stat, facet)?;
-    let mut figure = Figure { text: value.plain(), data: json!({ "value": value.to_string() }) };
+    let mut figure = Figure { text: value.plain(), data: json!({ "value": value.data() }) };
     if value.is_dice() {
         let span: Span = rules[stat].origin.name_span.clone();
         let odds = machine.odds(&Expr { kind: ExprKind::Constant(value), span }, Some(who), &[])?;

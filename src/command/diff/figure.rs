@@ -28,7 +28,10 @@ pub struct Shift {
 impl Figure {
     pub fn error(error: &Diagnostic) -> Figure {
         let message = error.message.trim_end_matches('.');
-        Figure { text: format!("an error ({message})"), data: json!({ "error": error.message }) }
+        Figure {
+            text: format!("an error ({message})"),
+            data: json!({ "error": { "message": error.message } }),
+        }
     }
 
     /// The chance of true, or the mean and range. `None` for other sorts of result.
@@ -55,7 +58,7 @@ impl Figure {
 
     fn of_chance(chance: &chart::Chance) -> Figure {
         let text = if chance.samples.is_some() { chance.sentence() } else { chance.percent() };
-        Figure { text, data: json!({ "chance": chance.data(), "exact": chance.is_exact() }) }
+        Figure { text, data: json!({ "probability": chance.data(), "exact": chance.is_exact() }) }
     }
 }
 

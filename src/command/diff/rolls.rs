@@ -11,10 +11,11 @@ use crate::eval::Odds;
 use crate::source::Span;
 
 /// One expression for one subject.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 struct Comparison {
     shifts: Vec<Shift>,
     notes: Vec<String>,
+    assumptions: Vec<String>,
 }
 
 pub fn add(
@@ -41,10 +42,10 @@ pub fn add(
                 ));
             }
             data.push(json!({
-                "expression": text.text(),
+                "roll": text.text(),
                 "character": who,
                 "results": comparison.shifts.iter().map(Shift::data).collect::<Json>(),
-                "notes": comparison.notes,
+                "assumptions": comparison.assumptions,
             }));
             notes.extend(comparison.notes);
         }
@@ -73,7 +74,7 @@ fn for_each_subject(
                 let shift = Shift { label: String::new(), before: figure.clone(), after: figure };
                 each.push((
                     Some(is.to_string()),
-                    Comparison { shifts: vec![shift], notes: Vec::new() },
+                    Comparison { shifts: vec![shift], ..Comparison::default() },
                 ));
                 failure = Some((failure.map_or(1, |(count, _)| count + 1), error));
             }
@@ -116,5 +117,7 @@ fn compare(before: Result<Odds>, after: Result<Odds>) -> Result<Comparison> {
             shift.after = Some(Figure::error(error));
         }
     }
-    Ok(Comparison { shifts, notes: chart::notes(&before.iter().chain(&after).collect::<Vec<_>>()) })
+    let sides: Vec<&Odds> = before.iter().chain(&after).collect();
+    let assumptions = chart::assumptions(&sides).into_iter().map(String::from).collect();
+    Ok(Comparison { shifts, notes: chart::notes(&sides), assumptions })
 }

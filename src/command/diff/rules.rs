@@ -23,18 +23,19 @@ pub fn add(page: &mut Page, before: &mut Session, after: &mut Session, pack: Pac
         let (mut nodes, mut data) = (Vec::new(), Vec::new());
         for change in all.iter().filter(|change| change.status == status) {
             let dependents = uses.dependents(&rules, &roots(&rules, change));
-            let dependents: Vec<String> = dependents.iter().map(|one| one.title(&rules)).collect();
+            let titles: Vec<String> = dependents.iter().map(|one| one.title(&rules)).collect();
+            let named = |one: &Thing| json!({"kind": one.sort(&rules), "name": one.name(&rules)});
             let values: Vec<_> = (change.details.iter())
                 .map(|detail| values(before, after, change.thing, detail))
                 .collect();
-            nodes.push(node(&rules, change, &values, &dependents));
+            nodes.push(node(&rules, change, &values, &titles));
             data.push(json!({
                 "kind": change.thing.sort(&rules),
                 "name": change.thing.name(&rules),
                 "file": change.place.file(),
                 "line": change.place.line(),
-                "changes": change.details.iter().zip(&values).map(detail_data).collect::<Json>(),
-                "dependents": dependents,
+                "parts": change.details.iter().zip(&values).map(detail_data).collect::<Json>(),
+                "dependents": dependents.iter().map(named).collect::<Json>(),
             }));
         }
         for (sort, name) in new_words(&rules, pack).iter().filter(|_| status == Status::Added) {
@@ -43,7 +44,7 @@ pub fn add(page: &mut Page, before: &mut Session, after: &mut Session, pack: Pac
                 children: Vec::new(),
             });
             data.push(json!({
-                "kind": sort, "name": name, "file": null, "line": null, "changes": [], "dependents": [],
+                "kind": sort, "name": name, "file": null, "line": null, "parts": [], "dependents": [],
             }));
         }
         page.blocks.extend((!nodes.is_empty()).then(|| Block::Heading(heading.into())));
@@ -132,9 +133,9 @@ fn node(
 }
 
 fn detail_data((detail, values): (&Detail, &Option<(String, String)>)) -> Json {
-    let mut data = json!({ "part": detail.label, "old": detail.old, "new": detail.new });
-    if let Some((old, new)) = values {
-        (data["old_value"], data["new_value"]) = (json!(old), json!(new));
-    }
-    data
+    let side = |text: &Option<String>, value: Option<&String>| {
+        (text.is_some() || value.is_some()).then(|| json!({"text": text, "value": value}))
+    };
+    let (old, new) = values.as_ref().map(|(old, new)| (old, new)).unzip();
+    json!({"name": detail.label, "before": side(&detail.old, old), "after": side(&detail.new, new)})
 }

@@ -22,7 +22,7 @@ impl Target {
         let name = span.text().trim_matches(['"', '“', '”']);
         let path = PathBuf::from(name);
         let refuse =
-            |message: String, help: &str| Diagnostic::error(Code::File, message, help).at(span);
+            |message: String, help: &str| Diagnostic::error(Code::BadFile, message, help).at(span);
         let format = match path.extension().map(|end| end.to_ascii_lowercase()) {
             Some(end) if end == "svg" => Format::Svg,
             Some(end) if end == "csv" => Format::Csv,
@@ -42,11 +42,9 @@ impl Target {
         Ok(Target { path, format, span: span.clone() })
     }
 
-    /// Gives the file's name.
-    pub fn write(&self, session: &mut Session, report: &Report) -> Result<String> {
+    pub fn write(&self, session: &mut Session, report: &Report) -> Result<()> {
         let written = session.write_file(&self.path, &self.format.draw(report));
-        written.map_err(|error| error.at(&self.span))?;
-        Ok(self.path.display().to_string())
+        written.map_err(|error| error.at(&self.span))
     }
 }
 

@@ -30,10 +30,10 @@ pub(super) fn run(session: &mut Session, line: &Span) -> Result<Body> {
         Some(sweep) => swept(session, &request.rolls, sweep)?,
     };
     let rolls = request.rolls.iter().map(|roll| one_line(roll.text())).collect();
-    let mut report = Report { rolls, form, file: None };
+    let report = Report { rolls, form };
     if let Some(target) = target {
         let began = Instant::now();
-        report.file = Some(target.write(session, &report)?);
+        target.write(session, &report)?;
         session.turn.drawing = began.elapsed();
     }
     Ok(Body::Odds(report))

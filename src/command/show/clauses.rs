@@ -9,8 +9,8 @@ use crate::syntax::ast::Operation;
 const HEADINGS: [(&str, &str); 5] = [
     ("Requires", "requires"),
     ("Grants", "grants"),
-    ("Choices", "choices"),
-    ("Effects", "effects"),
+    ("Choices", "chooses"),
+    ("Effects", "modifiers"),
     ("Does", "does"),
 ];
 

@@ -18,12 +18,15 @@ pub fn stat(session: &mut Session, id: StatId) -> Result<Page> {
     let stat = &rules[id];
     let mut page = headed(&rules, stat.name.to_string(), role(&stat.role), &stat.origin);
     page.push(Block::Source(words::as_written(&stat.origin.span)));
-    page.set("source", words::as_written(&stat.origin.span));
+    page.set("text", words::as_written(&stat.origin.span));
 
     let mut fields = owner_field(&rules, stat.owner);
     if let (Owner::Character, Some(who)) = (stat.owner, session.state.subject.clone()) {
         let reading = session.look(|machine| sheet::read(machine, &rules, &who, None, id))?;
-        page.set("value", reading.data());
+        match reading.data() {
+            serde_json::Value::Object(parts) => page.data.extend(parts),
+            value => page.set("value", value),
+        }
         fields.push((format!("for {who}"), reading.line()));
     }
     let aimed = |clause: &Clause| matches!(&clause.kind, ClauseKind::Modify { target, .. } if target.stat() == id);
@@ -52,7 +55,7 @@ pub fn routine(rules: &Ruleset, id: RoutineId) -> Page {
     let sort = if routine.is_action { "action" } else { "rule" };
     let mut page = headed(rules, routine.name.to_string(), sort, &routine.origin);
     page.push(Block::Source(words::as_written(&routine.origin.span)));
-    page.set("source", words::as_written(&routine.origin.span));
+    page.set("text", words::as_written(&routine.origin.span));
     let parameters = words::parameters(rules, id).iter().map(words::parameter);
     page.set("parameters", parameters.collect::<Vec<_>>());
 
@@ -140,7 +143,7 @@ pub fn kind(rules: &Ruleset, id: KindId) -> Page {
     fields.push(("defined".to_owned(), format!("{count}; `list {}` names them", kind.name).into()));
     page.push(Block::Fields(fields));
     page.set("limit", kind.limit);
-    page.set("definitions", count);
+    page.set("count", count);
 
     let members = owners.iter().rev().flat_map(|owner| rules.members_of(*owner));
     let stats: Vec<(String, String)> = members

@@ -40,7 +40,7 @@ pub fn page(session: &mut Session, def: &DefRef) -> Result<Page> {
                 continue;
             }
             let worked = worked_out(machine, &rules, who.as_ref(), def, stat)?;
-            let data = worked.value.as_ref().map_or_else(|| worked.line.plain(), words::data);
+            let data = worked.value.as_ref().map_or_else(|| worked.line.plain(), Value::data);
             stats.insert(declared.name.to_string(), data.into());
             let is_set = formulas(&rules, def.id(), stat).len() > declared.formulas.len();
             if !declared.hidden && (is_set || !worked.value.as_ref().is_some_and(is_blank)) {

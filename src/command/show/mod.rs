@@ -174,7 +174,7 @@ fn source(rules: &Ruleset, thing: &Thing, name: &Span) -> Result<Page> {
         spans.map(|span| format!("// {span}\n{}", words::as_written(span))).collect();
     let mut page = Page::default();
     page.push(Block::Source(parts.join("\n\n")));
-    page.set("source", words::as_written(&origin.span));
+    page.set("text", words::as_written(&origin.span));
     page.set("file", origin.span.file());
     page.set("line", origin.span.line());
     let changes = origin.changes.iter().map(|(_, span)| place_data(span));

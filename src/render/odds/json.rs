@@ -11,11 +11,11 @@ use crate::value::Value;
 type Object = Map<String, Json>;
 
 pub fn json(report: &Report) -> Object {
-    let mut object = match &report.form {
+    match &report.form {
         Form::Once(sides) => together(&report.rolls, sides),
         Form::Sweep { variable, steps, .. } => {
             let step = |(at, sides): &(Value, Vec<Odds>)| {
-                let mut step = Object::from_iter([("value".into(), written(at).into())]);
+                let mut step = Object::from_iter([("value".into(), at.data().into())]);
                 step.extend(together(&report.rolls, sides));
                 Json::Object(step)
             };
@@ -26,9 +26,7 @@ pub fn json(report: &Report) -> Object {
                 ("steps".into(), steps.iter().map(step).collect()),
             ])
         }
-    };
-    object.extend(report.file.iter().map(|file| ("file".into(), json!(file))));
-    object
+    }
 }
 
 /// One roll, or several and their contest.
@@ -78,7 +76,7 @@ fn one(odds: &Odds) -> Object {
         object.insert("assumptions".into(), json!(odds.assumptions));
     }
     let outcomes = odds.outcomes.iter().map(|(value, weight)| {
-        let mut outcome = Object::from_iter([("value".into(), written(value).into())]);
+        let mut outcome = Object::from_iter([("value".into(), value.data().into())]);
         if odds.exact {
             outcome.insert("probability".into(), fractions.write(weight).into());
         } else {
@@ -105,12 +103,4 @@ fn insert_chance(object: &mut Object, key: &str, chance: &Chance) {
 
 fn interval(chance: &Chance) -> Option<Json> {
     chance.interval().map(|(low, high)| json!([format!("{low:?}"), format!("{high:?}")]))
-}
-
-/// As the language writes it, with text unquoted.
-fn written(value: &Value) -> String {
-    match value {
-        Value::Text(text) => text.to_string(),
-        _ => value.to_string(),
-    }
 }

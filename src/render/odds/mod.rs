@@ -5,13 +5,15 @@ mod curve;
 mod grid;
 mod json;
 
+use std::path::PathBuf;
+
 pub use json::json;
 
 use super::style::{FAINT, Look, NOTICE, PLAIN};
 use crate::chart::{Form, Report};
 
-pub fn text(report: &Report, width: usize, colour: bool) -> String {
-    let look = Look { width, colour };
+/// `files` are those that it was written to.
+pub fn text(report: &Report, files: &[PathBuf], look: Look) -> String {
     let mut out = match &report.form {
         Form::Once(sides) => bars::draw(&report.rolls, sides, look),
         Form::Sweep { variable, steps, .. } => curve::draw(report, variable, steps, look),
@@ -20,8 +22,8 @@ pub fn text(report: &Report, width: usize, colour: bool) -> String {
     for note in report.notes() {
         out += &look.wrap(&look.paint(if sampled { NOTICE } else { FAINT }, &note), "", "  ");
     }
-    if let Some(file) = &report.file {
-        out += &look.wrap(&look.paint(PLAIN, &format!("Wrote {file}.")), "", "  ");
+    for file in files {
+        out += &look.wrap(&look.paint(PLAIN, &format!("Wrote {}.", file.display())), "", "  ");
     }
     out
 }
