@@ -13,6 +13,7 @@ mod evaluator;
 mod games;
 mod odds;
 mod odds_table;
+mod promises;
 #[cfg(unix)]
 mod repl;
 mod saves;
