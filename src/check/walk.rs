@@ -263,6 +263,15 @@ impl<'a, 'r> Walk<'a, 'r> {
                 Code::WrongUnit,
                 format!("Use a unit of {}, such as `{}`.", unit.dimension, unit.plural),
             ),
+            _ if declared.0.contains(&TypeOption::Dice)
+                && let Some(unit) = operators.unit(ty.shapes) =>
+            {
+                let (name, dimension) = (name.identifier(), unit.dimension.identifier());
+                let help = format!(
+                    "To allow a fixed amount with a unit, declare it as `{name}: {declared} or {dimension}`."
+                );
+                (Code::WrongUnit, help)
+            }
             _ if wanted.may_be(Shapes::NUMBER) && ty.shapes.must_be(Shapes::QUANTITY) => {
                 (Code::WrongUnit, "Leave the unit out.".into())
             }

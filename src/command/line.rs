@@ -4,7 +4,7 @@ use super::why::Replay;
 use super::{Body, Happening, Session, outcome, packs, phrase, table, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::name::{self, Key, Name};
-use crate::ruleset::{ExprKind, Ruleset};
+use crate::ruleset::{ExprKind, Meaning, Role, Ruleset};
 use crate::source::Span;
 use crate::syntax::ast::{self, LinePart};
 use crate::syntax::{self, TokenKind};
@@ -22,14 +22,9 @@ pub fn run(session: &mut Session, line: &Span) -> Result<Body> {
             command.check_arguments(&rest)?;
             (command.run)(session, &rest)
         }
-        _ if is_known => evaluate(session, &line).map_err(|mut error| {
-            let is_kind = session.rules().kinds_by_name.contains_key(&Key::new(word.text()));
-            if is_kind && error.code == Code::NameWithSpaces && phrase::is_words(line.text()) {
-                let line = line.text();
-                error.help = format!("`show {line}` shows it, and `{line} {{}}` defines it.");
-            }
-            error
-        }),
+        _ if is_known => {
+            evaluate(session, &line).map_err(|error| spaced(session, &word, &rest, error))
+        }
         _ => evaluate(session, &line).map_err(|error| misspelt(session, &word, &rest, error)),
     }
 }
@@ -140,6 +135,34 @@ fn without_comment(text: &Span) -> Span {
         }
         _ => text.clone(),
     }
+}
+
+/// Gives a better error for a line of plain words, of which only the first means something.
+fn spaced(
+    session: &Session,
+    word: &Span,
+    rest: &Span,
+    mut error: Box<Diagnostic>,
+) -> Box<Diagnostic> {
+    let (rules, line) = (session.rules(), word.to(rest));
+    let is_unit = rules.units.contains_key(&Key::new(rest.text()));
+    if error.code != Code::NameWithSpaces || !phrase::is_words(line.text()) || is_unit {
+        return error;
+    }
+    let (word, written) = (word.text(), line.text());
+    match rules.meaning(&Key::new(word), Ruleset::EVERY_PACK) {
+        _ if rules.kinds_by_name.contains_key(&Key::new(word)) => {
+            error.help = format!("`show {written}` shows it, and `{written} {{}}` defines it.");
+        }
+        meaning if error.span.as_ref() == Some(&line) => {
+            error = rules.unknown_name(&Name::new(written), Ruleset::EVERY_PACK).at(&line);
+            if matches!(meaning, Meaning::Stat(id) if matches!(rules[id].role, Role::Input)) {
+                error.help = format!("To change `{word}`, type `set {word} = …`.");
+            }
+        }
+        _ => {}
+    }
+    error
 }
 
 /// Gives a better error for a line that starts with a word that means nothing.

@@ -86,7 +86,7 @@ impl Offer {
         let refused = self
             .refused
             .iter()
-            .map(|(it, why)| json!({"name": it.plain(), "why": words::shortfall(why)}));
+            .map(|(it, why)| json!({"name": it.plain(), "message": words::shortfall(why)}));
         page.set("refused", refused.collect::<Vec<_>>());
         Ok(())
     }

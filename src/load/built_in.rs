@@ -56,3 +56,22 @@ pub(super) fn game_named(name: &str) -> Option<&'static str> {
     let key = Key::new(name);
     RULESETS.dirs().filter_map(|game| game.path().to_str()).find(|game| Key::new(game) == key)
 }
+
+/// For each name that starts a line after one word, as in `spell Bless {`, the games that have it.
+pub(super) fn games_by_name() -> FxHashMap<Key, Vec<&'static str>> {
+    let mut games: FxHashMap<Key, Vec<&str>> = FxHashMap::default();
+    for (game, _) in built_in() {
+        let files = built_in_files(game).unwrap_or_default();
+        let lines = files.iter().flat_map(|(_, text)| text.lines());
+        for line in lines.filter(|line| line.starts_with(char::is_alphabetic)) {
+            let Some((_, rest)) = line.split_once(' ') else { continue };
+            let name = match rest.strip_prefix('"') {
+                Some(quoted) => quoted.split('"').next(),
+                None => rest.split([' ', '(', ':']).next(),
+            };
+            let known = games.entry(Key::new(name.unwrap_or_default())).or_default();
+            known.extend((!known.contains(&game)).then_some(game));
+        }
+    }
+    games
+}

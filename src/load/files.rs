@@ -116,7 +116,7 @@ impl Contents {
             if !(real.is_file() && is_rules(&real)) {
                 return Err(misnamed(path));
             }
-            Ok(File { text: read_text(path)?, real: Some(real), matches: None })
+            Ok(File { text: plain(read_text(path)?)?, real: Some(real), matches: None })
         };
         self.paths.push(path.to_path_buf());
         match read() {
@@ -132,6 +132,26 @@ fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with(['.', '~']) || name == "__MACOSX")
     })
+}
+
+/// Refuses a file that would give a baffling syntax error on every line.
+fn plain(file: Span) -> Result<Span> {
+    let name = file.file();
+    if file.text().starts_with(r"{\rtf") {
+        return Err(Diagnostic::error(
+            Code::BadFile,
+            format!("`{name}` was saved as rich text, with fonts and styles."),
+            "Save it as plain text. In TextEdit, first choose Format, then Make Plain Text.",
+        ));
+    }
+    if file.text().contains('\0') {
+        return Err(Diagnostic::error(
+            Code::NotUnicode,
+            format!("`{name}` is not plain text."),
+            "Open it in a plain text editor, choose Save As, and save it as UTF-8.",
+        ));
+    }
+    Ok(file)
 }
 
 pub fn holds_rules(folder: &Path) -> bool {

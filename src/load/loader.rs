@@ -1,5 +1,6 @@
 //! One act of loading: follows each `use`, parses, adds packs in order, and has them checked.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{self, File};
 use super::place::{Place, Prefer, hidden_folder};
-use super::{Depth, Library, Loaded};
+use super::{Depth, Library, Loaded, built_in};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ids::PackId;
-use crate::ruleset::{PRELUDE, PackSource};
+use crate::name::Key;
+use crate::ruleset::{CHECK_THE_PACK, PRELUDE, PackSource};
 use crate::source::Span;
 use crate::syntax::ast::{Item, ItemKind};
 use crate::syntax::{Parsed, parse_file};
@@ -205,6 +207,7 @@ impl Loader {
 
         let mut uses = Vec::new();
         for item in parsed.iter().flat_map(|file| &file.tree) {
+            whole &= !is_broken_use(item);
             let ItemKind::Use { pack, quoted, span } = &item.kind else { continue };
             match used(pack, *quoted, span, place) {
                 Ok(other) if place.includes(&other) => {}
@@ -241,7 +244,11 @@ impl Loader {
         uses.dedup();
         let name = Some(place.name()).filter(|name| name != PROMPT);
         let before = (self.watched.as_ref() == Some(place)).then(|| self.library.clone());
+        let (stands_alone, reported) = (uses.is_empty(), self.diagnostics.len());
         let id = self.add(&name.unwrap_or(format!("./{PROMPT}")), uses, items);
+        if stands_alone {
+            offer_games(&mut self.diagnostics[reported..]);
+        }
         self.owners.extend(own.iter().filter_map(|file| Some((file.real.clone()?, id))));
         self.library.packs.push(Arc::new(Pack { id, place: place.clone(), files: own }));
         if let Some(before) = before {
@@ -299,6 +306,23 @@ fn used(name: &str, quoted: bool, at: &Span, from: &Place) -> Result<Place> {
         _ => Prefer::BuiltIn,
     };
     Place::find(name, Path::new(at.file()).parent().unwrap_or(Path::new("")), prefer)
+}
+
+fn is_broken_use(item: &Item) -> bool {
+    let first = || item.span.text().split_whitespace().next();
+    matches!(item.kind, ItemKind::Invalid(None))
+        && first().is_some_and(|word| word.eq_ignore_ascii_case("use"))
+}
+
+/// For a pack with no `use`, names the built-in games that have what it tries to change.
+fn offer_games(diagnostics: &mut [Box<Diagnostic>]) {
+    let games = LazyCell::new(built_in::games_by_name);
+    for error in diagnostics.iter_mut().filter(|error| error.help == CHECK_THE_PACK) {
+        if let Some(games) = error.span.as_ref().and_then(|at| games.get(&Key::new(at.text()))) {
+            let lines: Vec<String> = games.iter().map(|game| format!("`use {game}`")).collect();
+            error.help = format!("Start the file with {}.", lines.join(" or "));
+        }
+    }
 }
 
 fn parse(files: &[File]) -> Vec<Parsed<Vec<Item>>> {

@@ -25,8 +25,8 @@ pub fn read_text(path: &Path) -> Result<Span> {
         ));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed || text.contains('\0') {
-        let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
+    if malformed {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let line = before.matches('\n').count() + 1;
         return Err(Diagnostic::error(
             Code::NotUnicode,
@@ -45,7 +45,7 @@ pub fn read_text(path: &Path) -> Result<Span> {
 }
 
 /// A path as messages show it, the same on every platform.
-pub(super) fn shown(path: &Path) -> String {
+pub fn shown(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 

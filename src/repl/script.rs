@@ -65,7 +65,7 @@ impl Script<'_> {
             }
             // An unfinished last line is run too, so that the parser says what it lacks.
             if !is_blank(text) {
-                let is_text = str::from_utf8(&entry).is_ok() && !entry.contains(&0);
+                let is_text = str::from_utf8(&entry).is_ok();
                 let reply =
                     if is_text { self.session.run(text) } else { Reply::failure(not_text()) };
                 if !self.show(&reply) {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use build::PackSource;
+pub use build::{CHECK_THE_PACK, PackSource};
 pub use clause::*;
 pub use code::*;
 pub use declaration::*;

@@ -67,6 +67,8 @@ pub enum ItemKind {
     },
     /// `change` before a kind, definition, stat, table, rule or action.
     Change(Box<Item>),
+    /// What follows `change` in `change Bless { … }`: a mistake, which only the rules can explain.
+    Unsorted(Ident),
     /// `change spell where circle >= 9 { … }`; with no `where`, `change every spell { … }`.
     ChangeWhere {
         kind: Ident,

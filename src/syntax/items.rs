@@ -134,8 +134,10 @@ impl<'a> Reader<'a> {
 
     fn definition(&mut self, parts: &mut Pairs<'a>) -> Option<Definition> {
         let name = self.label(parts);
-        let extends =
-            take(parts, Rule::extends).and_then(|pair| self.label(&mut pair.into_inner()));
+        let extends = take(parts, Rule::extends).and_then(|pair| {
+            let parts = &mut pair.into_inner();
+            self.parent_with_its_kind(parts.clone()).or_else(|| self.label(parts))
+        });
         let items = self.items(parts);
         Some(Definition { name: name?, extends, items })
     }
@@ -316,7 +318,12 @@ impl<'a> Reader<'a> {
                 let (kind, filter, items) = self.filtered(&mut pair.into_inner())?;
                 Some(ItemKind::ChangeWhere { kind, filter, items })
             }
-            Rule::no_change => {
+            Rule::no_sort => {
+                let name = self.label(&mut pair.clone().into_inner())?;
+                let (kind, span) = (ItemKind::Unsorted(name), self.span(&pair));
+                Some(ItemKind::Change(Box::new(Item { kind, span })))
+            }
+            Rule::no_change | Rule::no_braces => {
                 self.mistake(&pair);
                 None
             }

@@ -61,8 +61,22 @@ impl Reader<'_> {
             Rule::no_in => ("`in`", "Write it as in `for foe in foes { … }`."),
             Rule::no_change => (
                 "the sort of thing and its name",
-                "Write it as in `change spell Bless { … }`, `change stat carry = …` or `change every spell { … }`.",
+                "Write it as in `change spell Bless { … }` or `change stat carry = …`.",
             ),
+            Rule::no_braces => {
+                let heading =
+                    span.part(0, span.text().find('\n').unwrap_or(span.text().len())).trim();
+                let help = format!(
+                    "Put what changes between them: `change {} {{ … }}`.",
+                    excerpt(heading.text())
+                );
+                return self.fail(
+                    Code::Syntax,
+                    &heading,
+                    "This `change` lacks its `{` and `}`.",
+                    help,
+                );
+            }
             Rule::no_comma => {
                 return self.slip(Code::Syntax, &self.last_token(&span), "A comma is missing after this.", "Between brackets, values are separated by commas even when each has its own line.");
             }

@@ -3,7 +3,7 @@
 use super::ast::{Expr, ExprKind, Ident, Operator};
 use super::dialect::literal;
 use super::grammar::Rule;
-use super::pairs::Pair;
+use super::pairs::{Pair, Pairs, take};
 use super::reader::Reader;
 use super::words::{excerpt, first_word, is_dash, is_dice, is_quote, is_reserved, last_word};
 use crate::diagnostic::Code;
@@ -236,6 +236,19 @@ impl Reader<'_> {
         );
     }
 
+    /// `extends creature.Wolf`. Gives the parent that was meant.
+    pub fn parent_with_its_kind(&mut self, mut parts: Pairs) -> Option<Ident> {
+        let (kind, more) = (parts.next()?, take(&mut parts, Rule::more_words)?);
+        let name = more.as_str().strip_prefix('.').filter(|name| first_word(name) == *name)?;
+        if !kind.as_str().starts_with(char::is_lowercase) {
+            return None;
+        }
+        let (more, help) = (self.span(&more), format!("Write `extends {}`.", excerpt(name)));
+        let message = "After `extends`, a name stands without its kind.";
+        self.slip(Code::Syntax, &self.span(&kind).to(&more), message, help);
+        Some(Ident { name: Name::new(name), span: more.part(1, 1 + name.len()) })
+    }
+
     /// Refuses words that only look like a definition: `if ready {`, `hit points = 5`, or prose.
     pub fn check_kind(&mut self, kind: &Ident, definition: &Pair) {
         if is_reserved(kind.name.key.as_str()) {
@@ -243,14 +256,19 @@ impl Reader<'_> {
         }
         let span = self.span(definition);
         let text = span.text();
+        let has_more_words =
+            definition.clone().into_inner().any(|part| part.as_rule() == Rule::more_words);
+        if has_more_words && let Some(ours) = our_verb(&kind.name) {
+            let message = format!("`{}` is not how this language writes it.", kind.name);
+            return self.fail(Code::Syntax, &kind.span, message, format!("Write `{ours}`."));
+        }
         if text.contains('{') || text.contains(is_quote) {
             return;
         }
+        let rest = self.after(&span).split(['\n', ';', '#', '/']).next().unwrap_or_default();
         let next = self.after(&span).trim_start_matches([' ', '\t']);
         let next =
             next.strip_prefix(|c| matches!(c, '+' | '*' | '/') || is_dash(c)).unwrap_or(next);
-        let has_more_words =
-            definition.clone().into_inner().any(|part| part.as_rule() == Rule::more_words);
         if next.starts_with('=') && text.contains('.') {
             let help =
                 "Set it between the definition's braces, as in `change spell Bless { cost = 2 }`.";
@@ -266,11 +284,22 @@ impl Reader<'_> {
                 ),
             );
         } else if has_more_words
-            && (next.starts_with(['.', ':', '!']) || text.split(' ').count() > 4)
+            && !rest.contains('{')
+            && (next.starts_with(['.', ':', '!'])
+                || text.split(' ').count() + rest.split_whitespace().count() > 4)
         {
             let help = "If it is a comment, start it with `//`. A name with spaces goes in quotes.";
             self.fail(Code::Syntax, &span, "These words are not a definition.", help);
         }
+    }
+}
+
+/// The word that starts a house rule, for another that a GM might try.
+fn our_verb(word: &Name) -> Option<&'static str> {
+    match word.key.as_str() {
+        "delete" | "erase" | "ban" | "disable" => Some("remove"),
+        "modify" | "edit" | "alter" | "update" | "replace" => Some("change"),
+        _ => None,
     }
 }
 

@@ -24,6 +24,7 @@ impl Reader<'_> {
         let place = Place {
             text,
             previous,
+            line,
             opening: &first_word(line).to_lowercase(),
             touching: same_line.len() == before.len(),
             after_bracket: same_line.ends_with([')', ']']),
@@ -121,6 +122,8 @@ struct Place<'a> {
     text: &'a str,
     /// The word just before it on its line, if a word is there.
     previous: &'a str,
+    /// Its item or statement, up to it.
+    line: &'a str,
     /// The first word of its item or statement, in lower case.
     opening: &'a str,
     touching: bool,
@@ -140,7 +143,18 @@ impl Place<'_> {
         let is_number = found.starts_with(|c: char| c.is_ascii_digit());
         let (word, previous) = (found.to_lowercase(), last.to_lowercase());
         let help = match (self.opening, previous.as_str(), word.as_str()) {
+            ("use", ..) if self.text.chars().all(|c| is_word_char(c) || c == ' ') => {
+                let words =
+                    self.line.split_whitespace().skip(1).chain(self.text.split_whitespace());
+                let joined = excerpt(&words.collect::<Vec<_>>().join("-"));
+                &format!(
+                    "For a built-in game, write `use {joined}`. A path with spaces goes in quotes."
+                )
+            }
             ("use", ..) => "A pack's name with spaces, or a path, goes in quotes.",
+            ("change", _, "(" | "[") if !self.line.contains('=') => {
+                "Put what changes between `{` and `}`."
+            }
             ("apply", _, "on" | "for") => "Write it as `apply Bless to foe lasting 3 rounds`.",
             ("requires" | "expect" | "assert", ..) if found.starts_with(is_quote) => {
                 "Put `else` before the message."

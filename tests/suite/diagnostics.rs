@@ -16,7 +16,8 @@ const JARGON: [&str; 8] =
 fn each_broken_file_is_explained() {
     insta::glob!("../diagnostics", "*", |path| {
         let name = path.file_name().unwrap().to_str().unwrap();
-        if name.contains(".snap") {
+        // The pattern also matches the folder itself.
+        if name.contains(".snap") || name == "diagnostics" {
             return;
         }
         let output = match ["main.rules", "main.lines"].iter().find(|main| path.join(main).exists())

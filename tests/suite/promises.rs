@@ -71,7 +71,9 @@ fn shape(value: &Json, path: &[String]) -> BTreeSet<(Vec<String>, &'static str)>
         Json::Number(_) => ("number", BTreeSet::new()),
         Json::String(_) => ("string", BTreeSet::new()),
         Json::Array(items) => ("array", items.iter().flat_map(|it| inner("[]", it)).collect()),
-        Json::Object(keys) => ("object", keys.iter().flat_map(|(key, it)| inner(key, it)).collect()),
+        Json::Object(keys) => {
+            ("object", keys.iter().flat_map(|(key, it)| inner(key, it)).collect())
+        }
     };
     all.insert((path.to_vec(), ty));
     all

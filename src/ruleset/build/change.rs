@@ -3,9 +3,10 @@
 use super::clause::Block;
 use super::{Builder, Entry, Mode, Part, Select};
 use crate::diagnostic::Code;
+use crate::english::with_article;
 use crate::ids::{DefId, KindId};
 use crate::name::Name;
-use crate::ruleset::naming::{offer, with_article};
+use crate::ruleset::naming::offer;
 use crate::ruleset::{Expr, ExprKind, Global, Meaning, Member, Origin, Owner};
 use crate::syntax::ast::{self, Ident, Item, ItemKind};
 use crate::value::Value;
@@ -235,6 +236,29 @@ impl Builder<'_> {
         None
     }
 
+    /// Reports `change Bless { … }`.
+    pub(super) fn unsorted_change(&mut self, name: &Ident) {
+        let (rules, key, written) = (&*self.rules, &name.name.key, name.span.text());
+        if rules.kinds_by_name.contains_key(key) {
+            let message = format!("`change {written}` does not say which one to change.");
+            let help = format!(
+                "Put its name after `{written}`. For all of them, write `change every {written}`."
+            );
+            self.fail(Code::MissingTarget, message, help, &name.span);
+            return;
+        }
+        let help = match self.word_for(Owner::Character, &name.name) {
+            Some(word) => format!("Write `change {word} {written}`."),
+            None if rules.members_anywhere(key, self.pack).next().is_some() => {
+                self.changed_global("stat", name, "change");
+                return;
+            }
+            None => "Write it as in `change spell Bless { … }` or `change stat carry = …`.".into(),
+        };
+        let message = format!("`change {written}` does not say what sort of thing to change.");
+        self.fail(Code::MissingTarget, message, help, &name.span);
+    }
+
     /// `origin` is that of the thing, if it exists but is removed or not seen.
     pub(super) fn missing_target(
         &mut self,
@@ -265,5 +289,6 @@ impl Builder<'_> {
     }
 }
 
-const CHECK_THE_PACK: &str =
+/// The help for a target of which nothing is known. The loader may know better.
+pub const CHECK_THE_PACK: &str =
     "Check the spelling, and that this file has a `use` line for its game.";

@@ -246,9 +246,12 @@ fn misplacement(block: &Block, item: &Item) -> Option<&'static str> {
         I::Use { .. } | I::Unit { .. } | I::Stacking(_) | I::Section { .. } | I::Kind(_) => {
             "This belongs at the top level of a file, outside any braces."
         }
-        I::Definition(..) | I::Table(_) | I::Test { .. } | I::Change(_) | I::ChangeWhere { .. } => {
-            "This belongs at the top level of a file, outside any braces."
-        }
+        I::Definition(..)
+        | I::Table(_)
+        | I::Test { .. }
+        | I::Change(_)
+        | I::Unsorted(_)
+        | I::ChangeWhere { .. } => "This belongs at the top level of a file, outside any braces.",
         I::Stat(stat) if is_guarded && !is_choice(stat) => "A new stat belongs outside any `when`.",
         I::Routine(_) if is_guarded => "A rule or an action belongs outside any `when`.",
         I::RemoveNamed { .. } | I::RemoveModifiers(_) | I::RemoveGrants(_) if is_guarded => {

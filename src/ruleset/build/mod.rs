@@ -16,6 +16,8 @@ mod top_level;
 mod unit;
 mod verify;
 
+pub use change::CHECK_THE_PACK;
+
 use ecow::EcoString;
 use rustc_hash::FxHashSet;
 

@@ -3,10 +3,14 @@
 use super::Builder;
 use super::clause::Block;
 use crate::diagnostic::Code;
+use crate::english::with_article;
+use crate::ids::DefId;
 use crate::name::Name;
 use crate::ruleset::naming::offer;
 use crate::ruleset::resolve::{Shape, Want, definition_in};
-use crate::ruleset::{Callee, ClauseKind, Expr, ExprKind, Member, Owner, Role, Target};
+use crate::ruleset::{
+    Callee, ClauseKind, Expr, ExprKind, Meaning, Member, Owner, Role, Ruleset, Target,
+};
 use crate::syntax::ast::{self, Ident, Item, Operation};
 
 impl Builder<'_> {
@@ -132,7 +136,10 @@ impl Builder<'_> {
             let known = owners.into_iter().flat_map(|it| rules.member_names(it, resolver.pack));
             let word = name.name.identifier();
             let declare = format!("To declare a new stat, write `stat {word} = …`.");
-            let help = offer(resolver.found.nearest(key, known), &declare);
+            let help = match rules.definition_named(key, resolver.pack) {
+                Meaning::Definition(def) => name_a_stat(rules, def),
+                _ => offer(resolver.found.nearest(key, known), &declare),
+            };
             self.fail(
                 Code::UnknownName,
                 format!("There is no stat called `{word}`."),
@@ -189,4 +196,13 @@ impl Builder<'_> {
 
 fn is_word(expr: &ast::Expr, word: &str) -> bool {
     matches!(&expr.kind, ast::ExprKind::Name(name) if name.is(word))
+}
+
+/// The help for `Prowl += 5%`, where `Prowl` is a definition.
+fn name_a_stat(rules: &Ruleset, def: DefId) -> String {
+    let head = &rules[def].head;
+    let (name, kind) = (head.name.identifier(), with_article(&head.kind_name.text));
+    format!(
+        "It is {kind}. Name one of its stats after a dot, as in `{name}.STAT`; `show {name}` lists them."
+    )
 }

@@ -285,8 +285,8 @@ impl Builder<'_> {
         })
     }
 
-    /// The word that `remove` lacks before a name that is not a stat's.
-    fn word_for(&self, own: Owner, name: &Name) -> Option<String> {
+    /// The word that `remove` or `change` lacks before a name that is not a stat's.
+    pub(super) fn word_for(&self, own: Owner, name: &Name) -> Option<String> {
         let (rules, at_top) = (&*self.rules, own == Owner::Character);
         if rules.member_in(own, &name.key, self.pack).is_some() {
             return None;

@@ -154,6 +154,7 @@ impl Builder<'_> {
             ItemKind::Table(table) => ("table", &table.name),
             ItemKind::Kind(_) | ItemKind::Definition(..) => return,
             ItemKind::Invalid(_) => return,
+            ItemKind::Unsorted(name) => return self.unsorted_change(name),
             _ => {
                 let message =
                     "Only a definition, kind, stat, table, rule or action can be changed.";

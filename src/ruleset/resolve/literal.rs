@@ -1,18 +1,22 @@
 //! Literals, which are worked out once, here.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use rustc_hash::FxHashMap;
 
-use super::{Resolver, Want};
+use super::{Place, Resolver, Want};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dice::Term;
 use crate::ids::DefId;
-use crate::ruleset::naming::offer;
-use crate::ruleset::{Expr, ExprKind};
+use crate::ruleset::naming::{alternatives, offer};
+use crate::ruleset::{Expr, ExprKind, Ruleset};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident, Operator};
 use crate::value::{self, Value};
+
+/// The most of a game's own units that a message names.
+const UNITS_OFFERED: usize = 8;
 
 impl Resolver<'_> {
     pub(super) fn with_unit(&mut self, amount: &ast::Expr, unit: &Ident, span: &Span) -> ExprKind {
@@ -34,13 +38,22 @@ impl Resolver<'_> {
         if rules.ledger.excused.contains(&name.key) {
             return ExprKind::Invalid;
         }
+        let known = rules.ledger.units.values().flatten();
+        let known = known.filter(|it| rules.sees(self.pack, it.pack));
         let help = if self.local(&name.key).is_some() || rules.globals.contains_key(&name.key) {
-            format!("To multiply, write `* {name}`.")
+            format!("Leave the word out. Only to multiply by that, write `* {name}`.")
+        } else if let Some(near) = self.found.nearest(&name.key, known.clone().map(|it| &it.name)) {
+            offer(Some(near), "")
+        } else if self.place == Place::Prompt {
+            "A word after a number is read as its unit. `list unit` shows those there are.".into()
         } else {
-            let known = rules.ledger.units.values().flatten();
-            let known = known.filter(|it| rules.sees(self.pack, it.pack)).map(|it| &it.name);
-            let declare = format!("Declare it with `unit {name}`, or `unit {name} = 6 seconds`.");
-            offer(self.found.nearest(&name.key, known), &declare)
+            let own = known.filter(|it| it.pack != Ruleset::PRELUDE_PACK);
+            let own: BTreeSet<String> = own.map(|it| format!("`{}`", it.unit.plural)).collect();
+            let listed = match alternatives(own.into_iter().take(UNITS_OFFERED)) {
+                none if none.is_empty() => none,
+                units => format!(" use one such as {units},"),
+            };
+            format!("Leave the word out,{listed} or declare it with `unit {name}`.")
         };
         self.fail(Code::UnknownName, format!("There is no unit called `{name}`."), help, &unit.span)
     }

@@ -275,8 +275,30 @@ impl Resolver<'_> {
         } else if let Some(help) = self.out_of_reach(name) {
             error.message = format!("`{name}` means nothing here.");
             error.help = help;
+        } else if let Some(help) = self.listed_text(name).or_else(|| self.counted_dice(name, at)) {
+            error.help = help;
         }
         self.report(error, at)
+    }
+
+    /// `school = earth`, where some stat's type lists `"earth"`.
+    fn listed_text(&self, name: &Name) -> Option<String> {
+        let stats = self.rules.stats.iter().take_while(|_| self.found.suggests());
+        let types = stats.filter(|it| self.rules.visible(self.pack, &it.origin));
+        types.flat_map(|stat| &stat.ty).flat_map(|ty| ty.0.iter()).find_map(|option| match option {
+            TypeOption::Literal(text) if Key::new(text) == name.key => {
+                Some(format!("A text goes in quotes: `\"{text}\"`."))
+            }
+            _ => None,
+        })
+    }
+
+    /// `nd8`, where `n` means something.
+    fn counted_dice(&mut self, name: &Name, at: &Span) -> Option<String> {
+        let (count, sides) = name.text.rsplit_once(['d', 'D'])?;
+        let sides: u32 = sides.parse().ok()?;
+        let found = self.look_up(&Name::new(count), &Want::ANYTHING, at);
+        matches!(found, Found::Code(_)).then(|| format!("For dice, write `({count})d{sides}`."))
     }
 
     /// How to get at something that exists, but not as a bare name here.

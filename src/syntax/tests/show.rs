@@ -89,6 +89,7 @@ impl Show for Item {
             }
             ItemKind::Test { name, body } => node!("test", name, body),
             ItemKind::Change(item) => node!("change", item),
+            ItemKind::Unsorted(name) => format!("(unsorted {})", name.name),
             ItemKind::ChangeWhere { kind, filter, items } => {
                 node!("change-where", kind, filter, items)
             }
