@@ -80,12 +80,10 @@ fn overview(session: &Session) -> Page {
         page.data.extend(games.data);
         return page;
     }
-    let [questions, actions] =
-        [false, true].map(|it| list::routines(&rules, it).collect::<Vec<_>>());
-    for (key, ids) in [("rules", &questions), ("actions", &actions)] {
-        page.set(key, ids.iter().map(|&id| words::signature(&rules, id)).collect::<Vec<_>>());
-    }
-    let mut names: Vec<_> = actions.iter().map(|&id| rules[id].name.identifier()).collect();
+    page.set("rules", list::routines_data(&rules, false));
+    page.set("actions", list::routines_data(&rules, true));
+    let actions = list::routines(&rules, true);
+    let mut names: Vec<_> = actions.map(|id| rules[id].name.identifier()).collect();
     names.sort();
     let names = Line::new(Tone::Code, words::joined(names));
     page.section("Actions of this game", Block::Paragraph(names));

@@ -1,7 +1,7 @@
 //! `list`: definitions and tables, or the game's rules, stats, kinds and units.
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Block, Body, Line, Listed, Listing, Page, Session, Tone, phrase, show, words};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -214,43 +214,63 @@ fn tables(rules: &Ruleset) -> Listing {
 
 /// The rules, actions, stats, kinds or units, each with a few words.
 fn declarations(rules: &Ruleset, sort: &str) -> Page {
-    let found: Vec<(String, String)> = match sort {
-        "stat" => (rules.stats_of(None).into_iter())
-            .map(|stat| (rules[stat].name.to_string(), show::stat_outline(rules, stat)))
-            .collect(),
-        "kind" => (rules.kinds.iter())
-            .filter(|kind| kind.origin.removed.is_none() && kind.parent.is_some())
-            .map(|kind| {
-                (kind.name.to_string(), words::counted(kind.definitions.len(), "definition"))
-            })
-            .collect(),
+    let (found, data): (Vec<(&Name, String)>, Json) = match sort {
+        "stat" => {
+            let outline = |stat: StatId| (&rules[stat].name, show::stat_outline(rules, stat));
+            let found: Vec<_> = rules.stats_of(None).into_iter().map(outline).collect();
+            let data = found.iter().map(|(name, text)| (name.to_string(), text.as_str())).collect();
+            (found, data)
+        }
+        "kind" => {
+            let kinds = (rules.kinds.iter())
+                .filter(|kind| kind.origin.removed.is_none() && kind.parent.is_some())
+                .map(|kind| (&kind.name, kind.definitions.len()));
+            (
+                kinds.clone().map(|(name, n)| (name, words::counted(n, "definition"))).collect(),
+                kinds.map(|(name, n)| json!({"name": name.to_string(), "count": n})).collect(),
+            )
+        }
         "unit" => {
             let mut units: Vec<_> = rules.units.values().map(|(_, unit)| unit).collect();
             units.sort_by_key(|unit| (&unit.dimension.key, &unit.size, &unit.singular.key));
             units.dedup();
-            units
-                .iter()
-                .map(|unit| (unit.singular.to_string(), unit.dimension.to_string()))
-                .collect()
+            let found: Vec<_> = units
+                .into_iter()
+                .map(|unit| (&unit.singular, unit.dimension.to_string()))
+                .collect();
+            let data = (found.iter())
+                .map(|(name, dimension)| json!({"name": name.to_string(), "dimension": dimension}))
+                .collect();
+            (found, data)
         }
-        _ => routines(rules, sort == "action")
-            .map(|id| {
+        _ => {
+            let row = |id: RoutineId| {
                 let parameters = words::parameters(rules, id).iter().map(words::parameter);
-                (rules[id].name.to_string(), words::joined(parameters))
-            })
-            .collect(),
+                (&rules[id].name, words::joined(parameters))
+            };
+            let actions = sort == "action";
+            (routines(rules, actions).map(row).collect(), routines_data(rules, actions))
+        }
     };
     let mut page = Page::default();
-    let row = |(name, about): &(String, String)| {
-        vec![Line::new(Tone::Strong, name), about.as_str().into()]
+    let row = |(name, about): &(&Name, String)| {
+        vec![Line::new(Tone::Strong, name.to_string()), about.as_str().into()]
     };
     page.push(Block::Table { columns: Vec::new(), rows: found.iter().map(row).collect() });
     if found.is_empty() {
         page.paragraph("There are none.");
     }
-    let data = found.iter().map(|(name, about)| json!({"name": name, "about": about}));
-    page.set(&words::plural(sort), data.collect::<Vec<_>>());
+    page.set(&words::plural(sort), data);
     page
+}
+
+/// What goes under the key `actions`, or else `rules`.
+pub fn routines_data(rules: &Ruleset, actions: bool) -> Json {
+    let entry = |id: RoutineId| {
+        let parameters: Json = words::parameters(rules, id).iter().map(words::parameter).collect();
+        json!({"name": rules[id].name.to_string(), "parameters": parameters})
+    };
+    routines(rules, actions).map(entry).collect()
 }
 
 /// The actions, or else the rules, that a player is shown.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::character::{CharRef, Character, Nature, unique};
+use crate::character::{CharRef, Character, Nature};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ids::{DefId, KindId, PackId};
+use crate::ids::{DefId, KindId, PackId, unique};
 use crate::limits;
 use crate::name::Key;
 use crate::value::{DefHead, DefRef};
@@ -181,7 +181,7 @@ fn faults_point_into_the_file() {
     for (text, expected) in [
         ("\n  \"é\"; [1][1]", "3:12 no-such-item In a script, the first item is number 0."),
         ("\nrefuse()", "3:1 refused "),
-        ("\nfn f() {\n self.hp } f()", "4:2 script Hand it to the function as an argument."),
+        ("\nfn f() {\n self.hp } f()", "4:2 script-failed Hand it to the function as an argument."),
     ] {
         assert_eq!(summary(&played(text).0.unwrap_err()), expected);
     }
