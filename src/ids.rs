@@ -1,4 +1,8 @@
-//! Indexes into a ruleset. Loading another pack never changes an existing one.
+//! Indexes into a ruleset, which loading another pack never changes, and numbers that are never
+//! reissued.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
@@ -22,4 +26,18 @@ ids! {
     StatId,
     RoutineId,
     TableId
+}
+
+/// A number that no other call gives. Threads take blocks, so that sampling does not contend.
+pub fn unique() -> u64 {
+    const BLOCK: u64 = 1 << 16;
+    static NEXT_BLOCK: AtomicU64 = AtomicU64::new(BLOCK);
+    thread_local!(static NEXT: Cell<u64> = const { Cell::new(0) });
+
+    let mut next = NEXT.get();
+    if next.is_multiple_of(BLOCK) {
+        next = NEXT_BLOCK.fetch_add(BLOCK, Ordering::Relaxed);
+    }
+    NEXT.set(next + 1);
+    next
 }

@@ -10,6 +10,7 @@ mod cli;
 mod command;
 mod diagnostic;
 mod dice;
+mod english;
 mod eval;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;

@@ -5,7 +5,7 @@ use crate::ids::StatId;
 use crate::number::Number;
 use crate::value::Value;
 
-/// From [`unique`](super::unique); not saved.
+/// From [`unique`](crate::ids::unique); not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EffectId(pub u64);
 

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use effect::{Effect, EffectId};
-pub use stamp::{Stamp, unique};
+pub use stamp::Stamp;
 pub use world::{Fight, World};
 
-use crate::ids::{DefId, StatId};
+use crate::ids::{DefId, StatId, unique};
 use crate::name::Name;
 use crate::number::Number;
 use crate::value::Value;

@@ -1,7 +1,6 @@
-//! Identifiers that are never reissued.
+//! Names for states, which are never reissued.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering};
+use crate::ids::unique;
 
 /// Names one state. Two equal stamps always mean the same state, even across a rollback.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,18 +25,4 @@ impl Stamp {
     pub fn number(self) -> u64 {
         1 << 63 | self.run << 24 | self.write
     }
-}
-
-/// A number that no other call gives. Threads take blocks, so that sampling does not contend.
-pub fn unique() -> u64 {
-    const BLOCK: u64 = 1 << 16;
-    static NEXT_BLOCK: AtomicU64 = AtomicU64::new(BLOCK);
-    thread_local!(static NEXT: Cell<u64> = const { Cell::new(0) });
-
-    let mut next = NEXT.get();
-    if next.is_multiple_of(BLOCK) {
-        next = NEXT_BLOCK.fetch_add(BLOCK, Ordering::Relaxed);
-    }
-    NEXT.set(next + 1);
-    next
 }

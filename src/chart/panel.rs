@@ -48,17 +48,8 @@ fn field_odds(odds: &Odds, name: &Name) -> Odds {
         let field = fields.iter().find(|(field, _)| field == name).map(|(_, value)| value.clone());
         *weights.entry(field.unwrap_or_default()).or_default() += weight;
     }
-    let mut outcomes: Vec<(Value, UBig)> = weights.into_iter().collect();
-    outcomes.sort_by(|a, b| a.0.listing_order(&b.0));
-    outcomes.dedup_by(|later, earlier| {
-        let same = later.0.equals(&earlier.0);
-        if same {
-            earlier.1 += &later.1;
-        }
-        same
-    });
     Odds {
-        outcomes,
+        outcomes: Odds::listing(weights),
         denominator: odds.denominator.clone(),
         omitted: odds.omitted.clone(),
         // What was left out may share this field's value with something listed.

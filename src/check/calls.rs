@@ -1,6 +1,5 @@
 //! Walks calls: of rules and actions, of built-in functions, and what-ifs.
 
-use super::listed;
 use super::members::Reached;
 use super::operators::{Trial, attempt};
 use super::shapes::Shapes;
@@ -8,6 +7,7 @@ use super::ty::Ty;
 use super::walk::Walk;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dice::Comparison;
+use crate::english::listed;
 use crate::ids::{PackId, RoutineId};
 use crate::name::{Name, nearest};
 use crate::ruleset::{Argument, Builtin, Call, Callee, Expr, Meaning, Member, Parameter, Ruleset};

@@ -1,7 +1,6 @@
 //! What can be read straight off the page.
 
 use super::deeper;
-use crate::ids::DefId;
 use crate::ruleset::{Expr, ExprKind};
 use crate::syntax::ast::Operator;
 use crate::value::{self, Value};
@@ -47,11 +46,4 @@ pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
         }
     }
     parts
-}
-
-pub fn definition_in(expr: &Expr) -> Option<DefId> {
-    match &expr.kind {
-        ExprKind::Constant(Value::Definition(def)) if def.view.is_none() => Some(def.id()),
-        _ => None,
-    }
 }

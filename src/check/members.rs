@@ -6,6 +6,7 @@ use super::shapes::Shapes;
 use super::ty::{Detail, Ty};
 use super::walk::Walk;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::listed;
 use crate::ids::{PackId, StatId, TableId};
 use crate::name::{Name, nearest};
 use crate::ruleset::{Expr, ExprKind, Facet, Local, Meaning, Member, Role, RowKey, Ruleset};
@@ -111,8 +112,8 @@ impl Walk<'_, '_> {
             let help = match (nearest(&name.key, known.iter().copied()), &ty.detail) {
                 (Some(near), _) => format!("Did you mean `{}`?", near.identifier()),
                 (_, Detail::Fields(_)) => {
-                    let fields = known.iter().take(12).map(|field| format!("`{field}`")).collect();
-                    format!("It has {}.", super::listed(fields, "and"))
+                    let fields = known.iter().take(12).map(|field| format!("`{field}`"));
+                    format!("It has {}.", listed(fields, "and"))
                 }
                 _ if ty.shapes.may_be(Shapes::DEFINITION) && rules.globals.contains_key(&name.key) => {
                     format!("`{name}` belongs to a character. Write it alone, or after a character's name.")

@@ -111,14 +111,6 @@ fn brief(span: &Span) -> Option<&str> {
     Some(span.text()).filter(|text| text.len() <= 40 && !text.contains(['\n', '`']))
 }
 
-/// "`a`, `b` or `c`", with `last` before the last.
-fn listed(mut parts: Vec<String>, last: &str) -> String {
-    match parts.pop() {
-        Some(end) if !parts.is_empty() => format!("{} {last} {end}", parts.join(", ")),
-        end => end.unwrap_or_default(),
-    }
-}
-
 /// Runs one level of a walk over a tree, on a new stack if this one is nearly full.
 fn deeper<T>(walk: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, walk)

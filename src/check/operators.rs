@@ -6,11 +6,11 @@ use std::sync::Arc;
 use ecow::eco_vec;
 use rustc_hash::FxHashMap;
 
-use super::listed;
 use super::shapes::{DIMENSIONS, Shapes};
 use super::ty::{Detail, Ty};
 use crate::diagnostic::{Code, Result};
 use crate::dice::{Die, Pool, Roll, Term};
+use crate::english::{listed, with_article};
 use crate::ids::{DefId, KindId};
 use crate::name::Name;
 use crate::ruleset::{Ruleset, Type, TypeOption};
@@ -226,9 +226,4 @@ pub fn attempt(trial: Trial, left: &Value, right: &Value) -> Result<Value> {
         Trial::Negate => value::negate(left),
         Trial::Function(function) => function.call(std::slice::from_ref(left)),
     }
-}
-
-pub fn with_article(noun: &str) -> String {
-    let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', 'U']);
-    format!("{} {noun}", if vowel { "an" } else { "a" })
 }

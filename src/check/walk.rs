@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::brief;
 use super::constant::literal_results;
 use super::index::overlap;
 use super::inference::Inference;
-use super::operators::with_article;
 use super::shapes::Shapes;
 use super::ty::Ty;
-use super::{brief, listed};
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::english::{listed, with_article};
 use crate::name::{Key, Name, nearest};
 use crate::ruleset::{Expr, ExprKind, Local, Owner, Parameter, Type, TypeOption};
 use crate::source::Span;
@@ -342,7 +342,7 @@ fn wanted_words(declared: &Type) -> String {
         }
         other => with_article(&Type([other.clone()].into()).to_string()),
     };
-    listed(declared.0.iter().map(one).collect(), "or")
+    listed(declared.0.iter().map(one), "or")
 }
 
 /// An error if `value` is a text, and the type allows only certain others.

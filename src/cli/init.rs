@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::source::{already_there, write_new};
 use crate::command::{Block, Body, Line, Listed, Page, Reply, Session, Tone};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::load::shown;
 use crate::load::{Depth, Library, built_in_files};
 use crate::name::Name;
 use crate::number::Number;
@@ -93,11 +94,8 @@ fn address(game: &str, file: &Path) -> Result<String> {
             "Make it beside that folder instead.",
         ));
     }
-    let shared = game.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let up = file.components().skip(shared + 1).map(|_| Component::ParentDir);
-    let path: PathBuf =
-        if shared == 0 { game.clone() } else { up.chain(game.components().skip(shared)).collect() };
-    Ok(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    let way = file.parent().and_then(|folder| pathdiff::diff_paths(&game, folder));
+    Ok(shown(&way.unwrap_or(game)))
 }
 
 /// A full path without links, for a file that need not exist yet.

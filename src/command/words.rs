@@ -1,6 +1,7 @@
 //! Small turns of phrase that many commands share.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::capitalised;
 use crate::ids::{RoutineId, StatId};
 use crate::name::{Key, Name};
 use crate::number::Number;
@@ -52,8 +53,7 @@ pub fn label(rules: &Ruleset, stat: StatId) -> String {
 
 /// `Hedge mage` for `hedge_mage`.
 pub fn heading(name: &Name) -> String {
-    let mut letters = name.text.chars().map(|c| if c == '_' { ' ' } else { c });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(&name.text.as_str().replace('_', " "))
 }
 
 /// `1 spell`, `2 spells`, `3 classes`.
@@ -102,15 +102,6 @@ pub fn parameter(parameter: &Parameter) -> String {
 
 pub fn parameters(rules: &Ruleset, routine: RoutineId) -> &[Parameter] {
     rules[routine].versions.last().map_or(&[], |version| &version.parameters)
-}
-
-/// `cast(s: spell, foe: character)`.
-pub fn signature(rules: &Ruleset, routine: RoutineId) -> String {
-    let name = rules[routine].name.identifier();
-    match parameters(rules, routine) {
-        [] => name.to_string(),
-        all => format!("{name}({})", joined(all.iter().map(parameter))),
-    }
 }
 
 /// Why something is not allowed. An unmet requirement's help has what is needed and what there is.

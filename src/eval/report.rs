@@ -114,6 +114,22 @@ pub struct Odds {
     pub assumptions: Vec<String>,
 }
 
+impl Odds {
+    /// In listing order, with outcomes that the language holds equal (`12 inches`, `1 ft`) as one.
+    pub fn listing(weights: impl IntoIterator<Item = (Value, UBig)>) -> Vec<(Value, UBig)> {
+        let mut outcomes: Vec<(Value, UBig)> = weights.into_iter().collect();
+        outcomes.sort_by(|a, b| a.0.listing_order(&b.0));
+        outcomes.dedup_by(|next, kept| {
+            let is_same = next.0.equals(&kept.0);
+            if is_same {
+                kept.1 += &next.1;
+            }
+            is_same
+        });
+        outcomes
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Held {
     /// As the character's own.

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use built_in::{built_in, built_in_files};
-pub use text::read_text;
+pub use text::{read_text, shown};
 
 use crate::diagnostic::Diagnostic;
 use crate::ids::PackId;

@@ -244,7 +244,7 @@ pub enum Body {
 /// Rhai source. Only `hooks` can read it.
 #[derive(Debug)]
 pub struct Script {
-    /// From `character::unique`, to find it compiled.
+    /// From `ids::unique`, to find it compiled.
     pub id: u64,
     /// The text between the braces.
     pub span: Span,

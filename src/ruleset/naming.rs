@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Global, Meaning, Member, Origin, Owner, Ruleset};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::{listed, with_article};
 use crate::ids::{DefId, KindId, PackId};
 use crate::name::{Key, Name, nearest};
 use crate::value::Unit;
@@ -29,8 +30,8 @@ impl Ruleset {
         });
         let error = Diagnostic::error(
             Code::AmbiguousName,
-            format!("`{name}` could be {}.", alternatives(kinds)),
-            format!("Say which: {}.", alternatives(spellings)),
+            format!("`{name}` could be {}.", listed(kinds, "or")),
+            format!("Say which: {}.", listed(spellings, "or")),
         );
         among.iter().fold(error, |error, &def| {
             error.also(&self[def].origin.name_span, format!("the {}", self[def].head.kind_name))
@@ -232,23 +233,4 @@ pub(super) fn unknown(name: &Name, near: Option<&Name>) -> Box<Diagnostic> {
 /// The next step for a misspelt name.
 pub(super) fn offer(near: Option<&Name>, otherwise: &str) -> String {
     near.map_or_else(|| otherwise.into(), |near| format!("Did you mean `{}`?", near.identifier()))
-}
-
-/// "a, b or c".
-pub(super) fn alternatives(choices: impl Iterator<Item = String>) -> String {
-    let choices: Vec<String> = choices.collect();
-    match choices.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => choices.concat(),
-    }
-}
-
-pub(super) fn with_article(noun: &str) -> String {
-    let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', 'U']);
-    format!("{} {noun}", if vowel { "an" } else { "a" })
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

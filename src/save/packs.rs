@@ -1,18 +1,18 @@
 //! How a save records its packs: a built-in game by name, any other by its path from the save.
 
 use std::fs;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::document::{Word, unplaced};
-use crate::load::built_in_files;
+use crate::load::{built_in_files, shown};
 
 pub fn recorded(pack: &str, save: &Path) -> Word {
     let from_save = || {
         let pack = fs::canonicalize(pack).ok()?;
         let folder = fs::canonicalize(Path::new(".").join(save.parent()?)).ok()?;
-        let (up, common) = folder.ancestors().enumerate().find(|(_, at)| pack.starts_with(at))?;
-        let start: PathBuf = if up == 0 { ".".into() } else { vec![".."; up].iter().collect() };
-        Some(shown(&start.join(pack.strip_prefix(common).ok()?)))
+        let way = pathdiff::diff_paths(pack, folder)?;
+        // `./` keeps a folder from being read as a built-in game of the same name.
+        Some(shown(&if way.starts_with("..") { way } else { Path::new(".").join(way) }))
     };
     let path = if built_in_files(pack).is_some() { None } else { from_save() };
     unplaced(path.unwrap_or_else(|| pack.into()))
@@ -25,8 +25,4 @@ pub fn found(pack: &str, save: &Path) -> String {
         }
         _ => pack.into(),
     }
-}
-
-fn shown(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

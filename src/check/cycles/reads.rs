@@ -1,10 +1,10 @@
 //! Lists what a formula reads whatever its conditions come to.
 
-use crate::check::constant::{conjuncts, definition_in};
+use crate::check::constant::conjuncts;
 use crate::check::deeper;
 use crate::ids::{DefId, RoutineId, StatId};
 use crate::name::Name;
-use crate::ruleset::{Builtin, Callee, Expr, ExprKind, Facet};
+use crate::ruleset::{Builtin, Callee, Expr, ExprKind, Facet, definition_in};
 use crate::source::Span;
 use crate::syntax::ast::Operator;
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 pub(super) use file::may_replace;
 use request::{Request, Sweep};
 
-use super::{Body, Session};
+use super::{Body, Session, words};
 use crate::character::{CharRef, Character, Stamp};
 use crate::chart::{Form, Report};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -29,7 +29,7 @@ pub(super) fn run(session: &mut Session, line: &Span) -> Result<Body> {
         None => Form::Once(once(session, &request.rolls)?),
         Some(sweep) => swept(session, &request.rolls, sweep)?,
     };
-    let rolls = request.rolls.iter().map(|roll| one_line(roll.text())).collect();
+    let rolls = request.rolls.iter().map(words::one_line).collect();
     let report = Report { rolls, form };
     if let Some(target) = target {
         let began = Instant::now();
@@ -169,8 +169,4 @@ fn unused(session: &Session, sweep: &Sweep) -> Box<Diagnostic> {
 fn reads(expr: &Expr, local: usize) -> bool {
     matches!(expr.kind, ExprKind::Local(read) if read == local)
         || expr.children().into_iter().any(|child| reads(child, local))
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

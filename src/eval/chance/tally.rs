@@ -4,6 +4,7 @@ use dashu_base::Gcd;
 use dashu_int::UBig;
 
 use crate::character::Map;
+use crate::eval::Odds;
 use crate::value::Value;
 
 /// A probability, not reduced.
@@ -69,17 +70,7 @@ impl Tally {
         &self.denominator - self.weights.values().sum::<UBig>()
     }
 
-    /// In listing order, with outcomes that the language holds equal (`12 inches`, `1 ft`) as one.
     pub fn into_outcomes(self) -> Vec<(Value, UBig)> {
-        let mut outcomes: Vec<(Value, UBig)> = self.weights.into_iter().collect();
-        outcomes.sort_by(|a, b| a.0.listing_order(&b.0));
-        outcomes.dedup_by(|next, kept| {
-            let is_same = next.0.equals(&kept.0);
-            if is_same {
-                kept.1 += &next.1;
-            }
-            is_same
-        });
-        outcomes
+        Odds::listing(self.weights)
     }
 }

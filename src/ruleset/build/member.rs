@@ -2,8 +2,8 @@
 
 use super::{Builder, Mode, Part};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::capitalised;
 use crate::ids::StatId;
-use crate::ruleset::naming::capitalised;
 use crate::ruleset::{Global, Member, Owner, Role};
 use crate::syntax::ast::{self, Ident, Item, ItemKind};
 

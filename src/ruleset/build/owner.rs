@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builder, Entry, Mode, Part};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::capitalised;
 use crate::ids::{DefId, KindId};
 use crate::limits;
-use crate::ruleset::naming::capitalised;
 use crate::ruleset::{Definition, Kind, Meaning, Owner, Ruleset};
 use crate::syntax::ast::{self, Ident, ItemKind};
 use crate::value::DefHead;

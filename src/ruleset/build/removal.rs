@@ -3,9 +3,10 @@
 use super::clause::Block;
 use super::{Builder, Mode};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::capitalised;
 use crate::ids::{DefId, KindId};
 use crate::name::Name;
-use crate::ruleset::naming::{capitalised, offer};
+use crate::ruleset::naming::offer;
 use crate::ruleset::resolve::{Want, definition_in};
 use crate::ruleset::{
     ClauseKind, ExprKind, Global, Grant, Meaning, Member, Origin, Owner, Removal, Ruleset, Target,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::clause::Block;
 use super::{Builder, Mode, placeholder};
-use crate::character::unique;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ids::RoutineId;
+use crate::english::listed;
+use crate::ids::{RoutineId, unique};
 use crate::name::Name;
 use crate::ruleset::ledger::Claim;
-use crate::ruleset::naming::{alternatives, offer};
+use crate::ruleset::naming::offer;
 use crate::ruleset::resolve::{Place, Resolver, Shape, Want, definition_in};
 use crate::ruleset::{
     Body, ClauseKind, Global, Implementation, Member, Owner, Parameter, Routine, Script,
@@ -221,7 +221,7 @@ impl Builder<'_> {
                 let spelling = |&id: &RoutineId| {
                     format!("`{timing} {}.{word}`", rules.name_of(rules[id].owner).identifier())
                 };
-                let help = format!("Say whose: {}.", alternatives(found.iter().map(spelling)));
+                let help = format!("Say whose: {}.", listed(found.iter().map(spelling), "or"));
                 let message = format!("Several kinds or definitions have their own `{word}`.");
                 self.fail(Code::AmbiguousName, message, help, &name.span);
             }

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Builder, Part};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::english::capitalised;
 use crate::ids::{DefId, KindId, StatId};
 use crate::name::Name;
-use crate::ruleset::naming::{capitalised, offer};
+use crate::ruleset::naming::offer;
 use crate::ruleset::resolve::INTRINSICS;
 use crate::ruleset::{Clause, ClauseKind, Grant, Member, Owner, Removal, Role, Target};
 use crate::syntax::ast::Operation;

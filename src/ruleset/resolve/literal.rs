@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{Place, Resolver, Want};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dice::Term;
+use crate::english::listed;
 use crate::ids::DefId;
-use crate::ruleset::naming::{alternatives, offer};
+use crate::ruleset::naming::offer;
 use crate::ruleset::{Expr, ExprKind, Ruleset};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident, Operator};
@@ -49,11 +50,11 @@ impl Resolver<'_> {
         } else {
             let own = known.filter(|it| it.pack != Ruleset::PRELUDE_PACK);
             let own: BTreeSet<String> = own.map(|it| format!("`{}`", it.unit.plural)).collect();
-            let listed = match alternatives(own.into_iter().take(UNITS_OFFERED)) {
+            let others = match listed(own.into_iter().take(UNITS_OFFERED), "or") {
                 none if none.is_empty() => none,
                 units => format!(" use one such as {units},"),
             };
-            format!("Leave the word out,{listed} or declare it with `unit {name}`.")
+            format!("Leave the word out,{others} or declare it with `unit {name}`.")
         };
         self.fail(Code::UnknownName, format!("There is no unit called `{name}`."), help, &unit.span)
     }

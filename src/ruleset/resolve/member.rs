@@ -3,9 +3,10 @@
 use super::name::Found;
 use super::{INTRINSICS, Resolver, Shape, Want, definition_in};
 use crate::diagnostic::Code;
+use crate::english::capitalised;
 use crate::ids::{KindId, StatId};
 use crate::name::Name;
-use crate::ruleset::naming::{capitalised, offer};
+use crate::ruleset::naming::offer;
 use crate::ruleset::{Expr, ExprKind, Facet, Member, Owner};
 use crate::syntax::ast::{self, Ident};
 

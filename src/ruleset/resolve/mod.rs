@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) use findings::Findings;
 pub use line::LineScope;
-pub(super) use literal::{constant, definition_in};
+pub(super) use literal::constant;
+pub use literal::definition_in;
 pub(super) use shape::{Shape, Want};
 
 use super::{Argument, Builtin, Expr, ExprKind, Local, Owner, Requirement, Ruleset, Type};

@@ -4,9 +4,10 @@ use strum::IntoEnumIterator;
 
 use super::{Element, INTRINSICS, Resolver, Shape, Want, call};
 use crate::diagnostic::Code;
+use crate::english::with_article;
 use crate::ids::{DefId, KindId, StatId};
 use crate::name::{Key, Name};
-use crate::ruleset::naming::{offer, unknown, with_article};
+use crate::ruleset::naming::{offer, unknown};
 use crate::ruleset::{
     Builtin, Call, Callee, Expr, ExprKind, Local, Meaning, Member, Owner, Role, Ruleset, TypeOption,
 };

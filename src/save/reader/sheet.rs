@@ -6,11 +6,9 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::Reader;
-use crate::character::{
-    Build, CharRef, Character, Effect, EffectId, Map, Nature, Slot, Stamp, unique,
-};
+use crate::character::{Build, CharRef, Character, Effect, EffectId, Map, Nature, Slot, Stamp};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::ids::StatId;
+use crate::ids::{StatId, unique};
 use crate::name::Name;
 use crate::number::Number;
 use crate::ruleset::{Role, Type, TypeOption};
