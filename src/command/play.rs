@@ -5,8 +5,7 @@ use crate::character::CharRef;
 use crate::diagnostic::{Code, Result};
 use crate::eval::{Event, Finished, Machine, Options};
 use crate::limits;
-use crate::name::Name;
-use crate::ruleset::{Expr, LineScope, Ruleset, Type};
+use crate::ruleset::{Expr, LineScope, LineVariable, Ruleset};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::value::{DefRef, Value};
@@ -88,7 +87,7 @@ impl Session {
     pub(super) fn resolve_statement(
         &mut self,
         written: &ast::Expr,
-    ) -> Result<(Expr, Vec<(Name, Option<Type>)>)> {
+    ) -> Result<(Expr, Vec<LineVariable>)> {
         let mut resolved = self.state.library.rules.resolve_line(written, &self.scope());
         // `cast sense magic` means the one that the caster has, of a spell and a power so named.
         if resolved.diagnostics.iter().any(|found| found.code == Code::AmbiguousName)

@@ -17,8 +17,7 @@ use crate::character::{CharId, CharRef, Character};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::eval::{Caches, Game, Options};
 use crate::load::Library;
-use crate::name::Name;
-use crate::ruleset::{Ruleset, Type};
+use crate::ruleset::{LineVariable, Ruleset};
 use crate::source::Span;
 use crate::value::Value;
 
@@ -54,7 +53,7 @@ pub(super) struct State {
     pub seed: u64,
     pub subject: Option<CharRef>,
     /// The prompt's `let` names, and their values.
-    pub variables: Vec<(Name, Option<Type>)>,
+    pub variables: Vec<LineVariable>,
     pub values: Vec<Value>,
 }
 

@@ -22,7 +22,7 @@ pub use clause::*;
 pub use code::*;
 pub use declaration::*;
 pub use query::{Inherited, Meaning};
-pub use resolve::{INTRINSICS, LineScope, definition_in};
+pub use resolve::{INTRINSICS, LineScope, LineVariable, definition_in};
 
 use crate::ids::{DefId, KindId, PackId, RoutineId, StatId, TableId};
 use crate::name::{Key, Name};

@@ -9,10 +9,13 @@ use crate::ruleset::{Expr, Owner, Ruleset, Type};
 use crate::syntax::ast;
 use crate::value::Value;
 
+/// A name that `let` made at the prompt, and its type if one was written.
+pub type LineVariable = (Name, Option<Type>);
+
 /// The names that a line can use besides those of the rules.
 pub struct LineScope<'a> {
     /// The first locals, in order.
-    pub variables: &'a [(Name, Option<Type>)],
+    pub variables: &'a [LineVariable],
     /// What those hold now.
     pub values: &'a [Value],
     pub characters: &'a [CharRef],
@@ -25,7 +28,7 @@ pub struct LineScope<'a> {
 pub struct Resolved {
     pub expr: Expr,
     /// What a `let` outside any block declares; it takes the next local.
-    pub declared: Vec<(Name, Option<Type>)>,
+    pub declared: Vec<LineVariable>,
     pub diagnostics: Vec<Box<Diagnostic>>,
 }
 

@@ -13,7 +13,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 pub(super) use findings::Findings;
-pub use line::LineScope;
+pub use line::{LineScope, LineVariable};
 pub(super) use literal::constant;
 pub use literal::definition_in;
 pub(super) use shape::{Shape, Want};
