@@ -30,7 +30,7 @@ THEME = TerminalTheme(
 DOCS = Path(__file__).resolve().parent
 
 
-def tmux(*words):
+def tmux(*words: str) -> str:
     command = ["tmux", "-u", "-L", f"lorewright-{os.getpid()}", *words]
     return subprocess.check_output(command, cwd=DOCS.parent, encoding="utf-8")
 
