@@ -17,7 +17,7 @@ fn stats() {
 
 #[test]
 fn effects() {
-    passes("effects", 11);
+    passes("effects", 12);
 }
 
 #[test]

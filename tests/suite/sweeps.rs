@@ -98,8 +98,8 @@ impl Table {
             tried: 0,
             refused: 0,
         };
-        let stats = table.must("list stat")["stats"].as_array().unwrap().clone();
-        table.stats = stats.iter().map(|stat| format!("self[{}]", stat["name"])).collect();
+        let stats = table.must("list stat")["stats"].as_object().unwrap().clone();
+        table.stats = stats.keys().map(|name| format!("self[{name:?}]")).collect();
         table
     }
 
