@@ -10,14 +10,14 @@ fn main() {
     divan::main();
 }
 
-#[divan::bench(args = ROLLS, min_time = 1)]
+#[divan::bench(args = ROLLS, min_time = 1, sample_size = 1000)]
 fn roll_lorewright(bencher: Bencher, [count, sides, keep, bonus]: [i64; 4]) {
     if let Some(roll) = lorewright::bench::roller(count, sides, keep, bonus) {
         bencher.counter(1u32).bench_local(roll);
     }
 }
 
-#[divan::bench(args = ROLLS, min_time = 1)]
+#[divan::bench(args = ROLLS, min_time = 1, sample_size = 1000)]
 fn roll_tyche(bencher: Bencher, [count, sides, keep, bonus]: [i64; 4]) {
     if let Ok(roll) = format!("{count}d{sides}kh{keep}+{bonus}").parse::<tyche::Expr>() {
         let mut luck = FastRand::with_seed(1);

@@ -7,6 +7,10 @@ use divan::Bencher;
 use lorewright::Session;
 use tempfile::TempDir;
 
+/// The allocator that the program runs with.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SPELLS: [usize; 2] = [1_000, 10_000];
 
 const CORE: &str = r#"
